@@ -1,0 +1,3 @@
+- insert:
+    - id: parley
+      name: dsh-parley

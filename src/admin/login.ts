@@ -1,0 +1,160 @@
+import { randomUUID } from 'node:crypto'
+import type { Bot } from '../core/bot.ts'
+import type { Platform } from '../core/channel.ts'
+import { type Cancel, MINUTE } from '../core/clock.ts'
+import type { AccountEntry } from '../core/config/config.ts'
+import { readConfigFile } from '../core/config/file.ts'
+import { sentenceFor, validate } from '../core/config/validate.ts'
+import { type Localized, Problem } from '../core/i18n.ts'
+import type { LoginResult, LoginStep } from '../core/login.ts'
+import { State } from '../core/store/state.ts'
+import type { Role } from '../core/store/tables.ts'
+import { strings } from './strings.ts'
+
+export interface LoginRequest {
+  readonly platform: string
+  readonly account?: string | undefined
+  /** What the person who logs in, or who sends the pairing code, becomes. */
+  readonly role?: Role | undefined
+  readonly settings: Record<string, string>
+}
+
+export interface LoginDone {
+  readonly type: 'done'
+  readonly account?: string
+  readonly next: Localized
+  readonly pairing?: { readonly code: string; readonly role: Role }
+}
+
+interface Running {
+  readonly steps: AsyncGenerator<LoginStep, LoginDone, string | undefined>
+  readonly stop: AbortController
+  readonly cancelExpiry: Cancel
+}
+
+const ABANDONED_MS = 15 * MINUTE
+
+const listOf = (value: unknown): string[] => (Array.isArray(value) ? value.map(String) : [])
+
+/** Runs the platforms' login flows for whichever interface draws them, and stores what they find. */
+export class Logins {
+  readonly #bot: Bot
+  readonly #running = new Map<string, Running>()
+
+  constructor(bot: Bot) {
+    this.#bot = bot
+    bot.tasks.signal.addEventListener('abort', () => {
+      for (const id of this.#running.keys()) this.cancel(id)
+    })
+  }
+
+  start(request: LoginRequest): { id: string } {
+    const { platforms, clock, config, paths } = this.#bot
+    const platform = platforms.find(({ id }) => id === request.platform.toLowerCase())
+    if (!platform) throw new Problem(strings.noPlatform(platforms.map(({ id }) => id).join(', ')))
+    // Before anybody scans: a login that cannot be saved may not be had a second time.
+    readConfigFile(paths.config)
+    config.reload()
+    const taken = config.accounts.find(({ name }) => name === request.account)
+    if (taken && !this.#entries(platform).includes(taken)) throw new Problem(strings.nameTaken(taken.name))
+    const faults = validate(platform.settings, { ...request.settings, platform: platform.id }).faults ?? []
+    const wrong = faults.find(({ path }) => Object.hasOwn(request.settings, String(path[0])))
+    if (wrong) throw new Problem(sentenceFor(wrong))
+    const id = randomUUID()
+    const stop = new AbortController()
+    this.#running.set(id, {
+      steps: this.#flow(platform, request, stop.signal),
+      stop,
+      cancelExpiry: clock.after(ABANDONED_MS, () => this.cancel(id)),
+    })
+    return { id }
+  }
+
+  async next(id: string, input: string | undefined): Promise<LoginStep | LoginDone> {
+    const running = this.#running.get(id)
+    if (!running) throw new Problem(strings.loginOver)
+    const { value, done } = await running.steps.next(input).catch((error: unknown) => {
+      this.cancel(id)
+      throw error
+    })
+    if (done) this.cancel(id)
+    return value
+  }
+
+  cancel(id: string): void {
+    this.#running.get(id)?.cancelExpiry()
+    this.#running.get(id)?.stop.abort()
+    this.#running.delete(id)
+  }
+
+  #entries(platform: Platform): AccountEntry[] {
+    return this.#bot.config.accounts.filter(
+      ({ written }) => String(written.platform).trim().toLowerCase() === platform.id,
+    )
+  }
+
+  async *#flow(platform: Platform, request: LoginRequest, signal: AbortSignal): Running['steps'] {
+    const { clock, accounts, store, people, pairing, webhooks } = this.#bot
+    const entries = this.#entries(platform)
+    const history = new State(store, 'logins')
+    const isFirst = !history.get(platform.id) && !entries.some(({ settings }) => settings)
+    const role = request.role ?? (isFirst ? 'owner' : 'member')
+    const model =
+      entries.find(({ name }) => name === request.account) ?? entries.find(({ settings }) => !settings) ?? entries[0]
+    const urls = Object.entries(model?.written ?? {}).flatMap(([key, value]) =>
+      key.endsWith('Url') ? [[key, String(value)]] : [],
+    )
+    const result = yield* platform.login({
+      signal,
+      clock,
+      settings: { ...Object.fromEntries(urls), ...request.settings },
+      existing: entries.map(({ written }) => written),
+      admission: strings.admission[role],
+      reveal: (secret) => accounts.reveal(request.account ?? platform.id, 'token', secret),
+    })
+    if (!result.settings) return { type: 'done', next: result.next(webhooks.addressOf(model?.name ?? platform.id)) }
+
+    const name = this.#save(platform, request, result, role)
+    history.set(platform.id, true)
+    const account = accounts.named(name)
+    const needsCode = !result.user && account && (request.role !== undefined || people.ownersOf(account).length === 0)
+    const codeRole = request.role ?? 'owner'
+    return {
+      type: 'done',
+      account: name,
+      next: result.next(webhooks.addressOf(name)),
+      ...(needsCode && { pairing: { code: pairing.issue(codeRole).code, role: codeRole } }),
+    }
+  }
+
+  /** Writes the login over the account that it replaces, or else as a new one. Returns its name. */
+  #save(platform: Platform, request: LoginRequest, { settings, user }: LoginResult, role: Role): string {
+    const { config } = this.#bot
+    const entries = this.#entries(platform)
+    const fresh = platform.settings.safeParse({ ...settings, platform: platform.id }).data
+    const ids = fresh ? platform.identify(fresh) : []
+    const same = entries.find(
+      (entry) => entry.settings && platform.identify(entry.settings).some((id) => ids.includes(id)),
+    )
+    const named = entries.find(({ name }) => name === request.account)
+    const unfinished = entries.find(
+      (entry) =>
+        !entry.settings && Object.keys(settings ?? {}).every((key) => key.endsWith('Url') || !(key in entry.written)),
+    )
+    const entry = named ?? same ?? (request.account === undefined ? unfinished : undefined)
+    let name = entry?.name ?? request.account ?? platform.id
+    for (let count = 2; !entry && config.accounts.some((other) => other.name === name); count++)
+      name = `${platform.id}-${count}`
+
+    const lists = { owner: listOf(entry?.written.owners), member: listOf(entry?.written.members) }
+    // Somebody who logs in again keeps the role that they had, unless this login asks for more.
+    const keeps =
+      user === undefined || lists.owner.includes(user) || (lists.member.includes(user) && request.role !== 'owner')
+    config.edit(['accounts', name], {
+      platform: platform.id,
+      ...settings,
+      ...(!keeps && { [`${role}s`]: [...lists[role], user] }),
+    })
+    return name
+  }
+}

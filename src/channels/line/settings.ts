@@ -1,0 +1,26 @@
+import * as z from 'zod'
+import { accountSchema, id, secret, url } from '../../core/config/schema.ts'
+
+import { strings } from './strings.ts'
+
+export const API_URL = 'https://api.line.me'
+
+export const settings = accountSchema
+  .extend({
+    channelId: id.optional().describe('With the secret, it gets access tokens. Required unless `accessToken` is set.'),
+    channelSecret: secret.describe('Checks that each webhook came from LINE.'),
+    accessToken: secret.optional().describe('A token pasted from the console, used in place of issued ones.'),
+    apiUrl: url.default(API_URL).describe('The Messaging API.'),
+    dataApiUrl: url.default('https://api-data.line.me').describe("LINE's content host."),
+    pushReservePercent: z
+      .int()
+      .min(0)
+      .max(100)
+      .default(10)
+      .describe('The share of the monthly push quota that is never spent.'),
+  })
+  .refine(({ channelId, accessToken }) => channelId || accessToken, {
+    path: ['channelId'],
+    params: { text: strings.needsChannelId },
+  })
+export type Settings = z.output<typeof settings>

@@ -1,0 +1,88 @@
+import type { Localized } from '../../core/i18n.ts'
+
+export const strings = {
+  needsChannelId: {
+    en: 'Add the channel ID from the LINE Developers console, or an accessToken.',
+    'zh-TW': '請填入 LINE Developers 主控台上的 Channel ID，或改填 accessToken。',
+    'zh-CN': '请填入 LINE Developers 控制台上的 Channel ID，或改填 accessToken。',
+    ja: 'LINE Developers コンソールのチャネル ID か、accessToken を追加してください。',
+    ko: 'LINE Developers 콘솔의 채널 ID나 accessToken을 추가하세요.',
+  },
+  badCredentials: {
+    en: 'LINE refused channelId and channelSecret. Copy both again from Basic settings in the LINE Developers console.',
+    'zh-TW': 'LINE 拒絕了 channelId 和 channelSecret。請從 LINE Developers 主控台的 Basic settings 重新複製。',
+    'zh-CN': 'LINE 拒绝了 channelId 和 channelSecret。请从 LINE Developers 控制台的 Basic settings 重新复制。',
+    ja: 'LINE が channelId と channelSecret を拒否しました。LINE Developers コンソールの「チャネル基本設定」からコピーし直してください。',
+    ko: 'LINE이 channelId와 channelSecret을 거부했습니다. LINE Developers 콘솔의 Basic settings에서 다시 복사하세요.',
+  },
+  badToken: {
+    en: 'LINE refused accessToken. Paste a new one, or remove it and set channelId.',
+    'zh-TW': 'LINE 拒絕了 accessToken。請貼上新的權杖，或移除它並設定 channelId。',
+    'zh-CN': 'LINE 拒绝了 accessToken。请粘贴新的令牌，或删除它并设置 channelId。',
+    ja: 'LINE が accessToken を拒否しました。新しいものを貼り付けるか、削除して channelId を設定してください。',
+    ko: 'LINE이 accessToken을 거부했습니다. 새 토큰을 붙여 넣거나, 지우고 channelId를 설정하세요.',
+  },
+  unreachable: (detail: string): Localized => ({
+    en: `Cannot reach LINE: ${detail}`,
+    'zh-TW': `無法連上 LINE：${detail}`,
+    'zh-CN': `无法连接 LINE：${detail}`,
+    ja: `LINE に接続できません: ${detail}`,
+    ko: `LINE에 연결할 수 없습니다: ${detail}`,
+  }),
+  quota: (used: number, limit: number): Localized => ({
+    en: `Pushes this month: ${used} of ${limit}`,
+    'zh-TW': `本月推播：${used} / ${limit}`,
+    'zh-CN': `本月推送：${used} / ${limit}`,
+    ja: `今月のプッシュ: ${used} / ${limit}`,
+    ko: `이번 달 푸시: ${used} / ${limit}`,
+  }),
+  quotaSpent: {
+    en: "LINE says that this month's pushes are spent. Late answers wait for the person's next message.",
+    'zh-TW': 'LINE 表示本月推播額度已用完，較慢的回覆會等對方下次傳訊息時送出。',
+    'zh-CN': 'LINE 表示本月推送额度已用完，较慢的回复会等对方下次发消息时送出。',
+    ja: '今月のプッシュ枠を使い切りました。遅れた回答は相手の次のメッセージを待って送ります。',
+    ko: '이번 달 푸시 한도를 모두 썼습니다. 늦은 답은 상대가 다음 메시지를 보낼 때 전달됩니다.',
+  },
+  console: {
+    en: 'Open your Messaging API channel at https://developers.line.biz/console/ and go to Basic settings.',
+    'zh-TW': '請到 https://developers.line.biz/console/ 開啟你的 Messaging API 頻道，進入 Basic settings。',
+    'zh-CN': '请到 https://developers.line.biz/console/ 打开你的 Messaging API 频道，进入 Basic settings。',
+    ja: 'https://developers.line.biz/console/ で Messaging API チャネルを開き、「チャネル基本設定」に進んでください。',
+    ko: 'https://developers.line.biz/console/ 에서 Messaging API 채널을 열고 Basic settings로 이동하세요.',
+  },
+  channelId: {
+    en: 'Channel ID',
+    'zh-TW': '頻道 ID（Channel ID）',
+    'zh-CN': '频道 ID（Channel ID）',
+    ja: 'チャネル ID',
+    ko: '채널 ID',
+  },
+  channelSecret: {
+    en: 'Channel secret',
+    'zh-TW': '頻道密鑰（Channel secret）',
+    'zh-CN': '频道密钥（Channel secret）',
+    ja: 'チャネルシークレット',
+    ko: '채널 시크릿',
+  },
+  verified: (name: string): Localized => ({
+    en: `LINE accepted them. The bot is called ${name}.`,
+    'zh-TW': `LINE 驗證通過，機器人名稱是 ${name}。`,
+    'zh-CN': `LINE 验证通过，机器人名称是 ${name}。`,
+    ja: `LINE で確認できました。ボットの名前は ${name} です。`,
+    ko: `LINE에서 확인되었습니다. 봇 이름은 ${name}입니다.`,
+  }),
+  setWebhook: (url: string): Localized => ({
+    en: `In the console's Messaging API tab, set the webhook URL to ${url} and switch on "Use webhook" and "Webhook redelivery". Switch off auto-reply messages.`,
+    'zh-TW': `請在主控台的 Messaging API 分頁，將 Webhook URL 設為 ${url} 並開啟「Use webhook」和「Webhook redelivery」，同時關閉自動回應訊息。`,
+    'zh-CN': `请在控制台的 Messaging API 页，把 Webhook URL 设为 ${url} 并开启“Use webhook”和“Webhook redelivery”，同时关闭自动回复消息。`,
+    ja: `コンソールの「Messaging API設定」で Webhook URL を ${url} にし、「Webhookの利用」と「Webhookの再送」をオンにしてください。応答メッセージはオフにします。`,
+    ko: `콘솔의 Messaging API 탭에서 웹훅 URL을 ${url} 로 설정하고 "Use webhook"과 "Webhook redelivery"를 켜세요. 자동 응답 메시지는 끄세요.`,
+  }),
+  needsTunnel: (local: string): Localized => ({
+    en: `LINE needs a public HTTPS address that forwards to ${local} (a tunnel or a reverse proxy). Set that as the webhook URL in the console, and switch on "Use webhook" and "Webhook redelivery".`,
+    'zh-TW': `LINE 需要一個轉送到 ${local} 的公開 HTTPS 網址（通道或反向代理）。請在主控台將它設為 Webhook URL，並開啟「Use webhook」和「Webhook redelivery」。`,
+    'zh-CN': `LINE 需要一个转发到 ${local} 的公网 HTTPS 地址（隧道或反向代理）。请在控制台把它设为 Webhook URL，并开启“Use webhook”和“Webhook redelivery”。`,
+    ja: `LINE には ${local} へ転送する公開 HTTPS アドレス（トンネルかリバースプロキシ）が必要です。コンソールで Webhook URL に設定し、「Webhookの利用」と「Webhookの再送」をオンにしてください。`,
+    ko: `LINE에는 ${local} 로 전달되는 공개 HTTPS 주소(터널 또는 리버스 프록시)가 필요합니다. 콘솔에서 웹훅 URL로 설정하고 "Use webhook"과 "Webhook redelivery"를 켜세요.`,
+  }),
+} as const

@@ -1,0 +1,74 @@
+import { spawn } from 'node:child_process'
+import { openSync, readFileSync } from 'node:fs'
+import { type IncomingMessage, request } from 'node:http'
+import { join } from 'node:path'
+import { json } from 'node:stream/consumers'
+import { setTimeout } from 'node:timers/promises'
+import type { Api, Reply } from '../admin/api.ts'
+import { errorCode, Problem } from '../core/i18n.ts'
+import { pathsOf, privateFolder, socketOf } from '../core/paths.ts'
+import { candidateHomes, startHome } from './home.ts'
+import { say } from './output.ts'
+import { strings } from './strings.ts'
+
+export type Client = <Name extends keyof Api>(
+  name: Name,
+  ...input: Parameters<Api[Name]>
+) => Promise<Awaited<ReturnType<Api[Name]>>>
+
+export function clientFor(home: string): Client {
+  const socketPath = socketOf(pathsOf(home))
+  return async (name, ...[input]) => {
+    const response = await new Promise<IncomingMessage>((resolve, reject) => {
+      request({ socketPath, method: 'POST', path: `/${name}`, agent: false }, resolve)
+        .on('error', reject)
+        .end(JSON.stringify(input ?? {}))
+    })
+    const reply = (await json(response)) as Reply<never>
+    if ('problem' in reply) throw new Problem(reply.problem)
+    return reply.value
+  }
+}
+
+export async function isRunning(home: string): Promise<boolean> {
+  try {
+    return Boolean(await clientFor(home)('status'))
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ECONNREFUSED') return false
+    throw error
+  }
+}
+
+/** Waits for a bot that is starting, for as long as `mayStart` holds and at most a minute. */
+export async function hasStarted(home: string, mayStart: () => boolean = () => true): Promise<boolean> {
+  for (let tries = 0; tries < 600 && mayStart(); tries++) {
+    if (await isRunning(home)) return true
+    await setTimeout(100)
+  }
+  return false
+}
+
+export async function runningHome(): Promise<string | undefined> {
+  for (const home of candidateHomes()) if (await isRunning(home)) return home
+  return undefined
+}
+
+/** A client of the running bot, which is started in the background if need be. */
+export async function connect(): Promise<Client> {
+  const running = await runningHome()
+  if (running) return clientFor(running)
+  const [home = startHome] = candidateHomes()
+  // The user's own dsh is theirs to start: ours is older, and must not open its home.
+  if (home !== startHome) throw new Problem(strings.startYourDsh(home))
+  const output = join(privateFolder(pathsOf(home).logs), 'start.txt')
+  const file = openSync(output, 'w', 0o600)
+  const child = spawn(process.execPath, [process.argv[1] ?? '', 'start', '--no-open'], {
+    detached: true,
+    stdio: ['ignore', file, file],
+  })
+  child.unref()
+  if (!(await hasStarted(home, () => child.exitCode === null)))
+    throw new Problem(strings.didNotStart(readFileSync(output, 'utf8').trim().slice(-1000)))
+  console.error(say(strings.startedInBackground(child.pid ?? 0)))
+  return clientFor(home)
+}

@@ -1,0 +1,52 @@
+import { readFileSync } from 'node:fs'
+import { type Language, type Localized, languageOf, systemLanguage } from '../core/i18n.ts'
+import { pathsOf } from '../core/paths.ts'
+import { candidateHomes, startHome } from './home.ts'
+
+export interface JsonOption {
+  readonly json?: boolean
+}
+
+/** A glance at the config, which may well be broken: that is often why the command is being run. */
+function configuredLanguage(): Language {
+  try {
+    const text = readFileSync(pathsOf(candidateHomes()[0] ?? startHome).config, 'utf8')
+    const written = /"language"\s*:\s*"([\w-]+)"/.exec(text)?.[1]
+    return written ? languageOf(written) : systemLanguage()
+  } catch {
+    return systemLanguage()
+  }
+}
+
+const language = configuredLanguage()
+
+/** How the user runs this command: from a checkout it goes through npm. */
+const COMMAND = process.env.DSH_PARLEY_COMMAND ?? 'dsh-parley'
+
+export function say(text: Localized): string {
+  return text[language].replace(/\bdsh-parley(?= (?:start|login|people|status)\b)/g, COMMAND)
+}
+
+/** For programs, sentences are plain strings. */
+export function printJson(value: unknown): void {
+  const isLocalized = (item: unknown): item is Localized =>
+    typeof item === 'object' && item !== null && 'en' in item && 'zh-TW' in item
+  console.log(JSON.stringify(value, (_key, item: unknown) => (isLocalized(item) ? say(item) : item)))
+}
+
+const WIDE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}ー\u3000-\u303f\uff01-\uff60]/gu
+const widthOf = (text: string): number => text.length + (text.match(WIDE)?.length ?? 0)
+
+/** Cells may hold what strangers have called themselves, so no control character gets to the terminal. */
+export function columns(rows: readonly (readonly string[])[]): string[] {
+  const safe = rows.map((row) => row.map((cell) => cell.replace(/\p{Cc}/gu, ' ')))
+  const widths = (safe[0] ?? []).map((_, column) =>
+    safe.reduce((most, row) => Math.max(most, widthOf(row[column] ?? '')), 0),
+  )
+  return safe.map((row) =>
+    row
+      .map((cell, column) => cell + ' '.repeat((widths[column] ?? 0) - widthOf(cell)))
+      .join('  ')
+      .trimEnd(),
+  )
+}

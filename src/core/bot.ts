@@ -1,0 +1,69 @@
+import { Accounts } from './accounts.ts'
+import type { Platform } from './channel.ts'
+import { Chats } from './chats.ts'
+import type { Clock } from './clock.ts'
+import { Commands } from './commands.ts'
+import type { Config } from './config/config.ts'
+import type { Harness } from './harness.ts'
+import { Inbox } from './inbox/inbox.ts'
+import { Messages } from './inbox/messages.ts'
+import type { Log } from './log.ts'
+import { Outbox } from './outbox/outbox.ts'
+import type { Paths } from './paths.ts'
+import { Pairing } from './people/pairing.ts'
+import { People } from './people/people.ts'
+import { Questions } from './questions.ts'
+import { Scheduler } from './scheduler.ts'
+import type { Store } from './store/store.ts'
+import type { Tasks } from './tasks.ts'
+import { Conversations } from './turns/conversations.ts'
+import { Webhooks } from './webhooks.ts'
+
+/** A feature registers its commands, tools and jobs with the bot, which ends them all when it stops. */
+export type Feature = (bot: Bot) => void
+
+export interface Foundation {
+  readonly paths: Paths
+  readonly config: Config
+  readonly log: Log
+  readonly tasks: Tasks
+  readonly store: Store
+  readonly harness: Harness
+  readonly platforms: readonly Platform[]
+}
+
+export interface Bot extends Foundation {
+  readonly clock: Clock
+  readonly scheduler: Scheduler
+  readonly webhooks: Webhooks
+  readonly accounts: Accounts
+  readonly people: People
+  readonly pairing: Pairing
+  readonly chats: Chats
+  readonly messages: Messages
+  readonly inbox: Inbox
+  readonly commands: Commands
+  readonly questions: Questions
+  readonly conversations: Conversations
+  readonly outbox: Outbox
+}
+
+/** The parts call each other, so each keeps the bot, and none reaches for another part until it is running. */
+export function createBot(foundation: Foundation): Bot {
+  const bot = { ...foundation, clock: foundation.tasks.clock } as Bot
+  const parts: Omit<Bot, keyof Foundation | 'clock'> = {
+    scheduler: new Scheduler(bot),
+    webhooks: new Webhooks(bot),
+    accounts: new Accounts(bot),
+    people: new People(bot),
+    pairing: new Pairing(bot),
+    chats: new Chats(bot),
+    messages: new Messages(bot),
+    inbox: new Inbox(bot),
+    commands: new Commands(),
+    questions: new Questions(bot),
+    conversations: new Conversations(bot),
+    outbox: new Outbox(bot),
+  }
+  return Object.assign(bot, parts)
+}

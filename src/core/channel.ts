@@ -1,0 +1,193 @@
+import type * as z from 'zod'
+import type { Clock } from './clock.ts'
+import type { AccountSettings, Secret } from './config/schema.ts'
+import type { Localized } from './i18n.ts'
+import type { Log } from './log.ts'
+import type { LoginFlow } from './login.ts'
+import type { State } from './store/state.ts'
+import type { ChatKind } from './store/tables.ts'
+import type { Markup } from './text/markup.ts'
+import type { WebhookHandler } from './webhooks.ts'
+
+/** What the core knows of a platform before any account uses it. The wire code loads in `open` and `login`. */
+export interface Platform<S extends AccountSettings = AccountSettings> {
+  readonly id: string
+  readonly settings: z.ZodType<S>
+  /** Stable ids for the account, surest first. History follows any one of them through renames and new logins. */
+  identify(settings: S): readonly string[]
+  open(settings: S, env: ChannelEnv): Promise<Channel>
+  readonly login: LoginFlow
+}
+
+/** A chat in the platform's own ids. */
+export interface ChatRef {
+  readonly kind: ChatKind
+  readonly id: string
+  readonly thread?: string
+}
+
+/** The right to send that comes with an event, where the platform rations sending. */
+export interface Grant {
+  readonly token: string
+  readonly sends: number
+  readonly lifeMs: number
+}
+
+export interface Quote {
+  readonly messageId?: string
+  readonly text?: string
+  /** Picks the quoted part out of the whole message. */
+  excerpt?(whole: string): string | undefined
+}
+
+export interface Attachment {
+  readonly kind: 'picture' | 'sticker' | 'voice' | 'video' | 'file' | 'location'
+  /** What the platform says about it: a name, keywords, an address. */
+  readonly description?: string
+}
+
+interface EventBase {
+  /** An event is a repeat if any one of these was seen before. */
+  readonly keys: readonly string[]
+  readonly chat: ChatRef
+  /** Some platforms do not always say who spoke in a group. */
+  readonly sender?: string
+  readonly sentAt?: number
+  readonly grant?: Grant
+}
+
+export interface InboundMessage extends EventBase {
+  readonly type: 'message'
+  readonly id?: string
+  /** Without the mention of the bot. */
+  readonly text: string
+  readonly mentionsBot?: boolean
+  readonly quote?: Quote
+  readonly attachments?: readonly Attachment[]
+}
+
+export type InboundEvent =
+  | InboundMessage
+  | (EventBase & { readonly type: 'tap'; readonly value: string })
+  /** The bot was added as a friend or to a group; or blocked or removed. */
+  | (EventBase & { readonly type: 'joined' | 'left' })
+  | (EventBase & { readonly type: 'unsent'; readonly id: string })
+
+export interface Button {
+  readonly label: string
+  /** Comes back as a tap's `value`. */
+  readonly value: string
+  /** It must stay usable after other messages arrive. */
+  readonly lasting?: boolean
+}
+
+export interface Part {
+  readonly text: string
+  readonly buttons?: readonly Button[]
+}
+
+export interface Send {
+  readonly parts: readonly Part[]
+  /** The same on every repeat of this send. */
+  readonly key: string
+  /** The grant that pays for it, if any. */
+  readonly token?: string
+}
+
+export interface Receipt {
+  /** The platform's id for each part. */
+  readonly ids: readonly (string | undefined)[]
+  /** The platform answered, but in a way that it also uses for messages that it drops. */
+  readonly unconfirmed?: boolean
+}
+
+/**
+ * - `retry`: it was not taken, and may be later.
+ * - `faulted`: the platform reported an error of its own. It was probably not taken.
+ * - `unknown`: no answer came. It may have been taken.
+ * - `spent-grant`: the grant's token is used up or too old.
+ * - `budget`: nothing more may be sent to this chat for now.
+ * - `login`: the account's credentials are refused.
+ * - `rejected`: this will never be taken.
+ */
+export type SendFailure = 'retry' | 'faulted' | 'unknown' | 'spent-grant' | 'budget' | 'login' | 'rejected'
+
+export class SendError extends Error {
+  readonly kind: SendFailure
+  readonly retryAfterMs: number | undefined
+
+  constructor(kind: SendFailure, message: string, options?: ErrorOptions & { retryAfterMs?: number }) {
+    super(message, options)
+    this.kind = kind
+    this.retryAfterMs = options?.retryAfterMs
+  }
+}
+
+/** How sending is rationed. A channel without one may always send. */
+export interface Budget {
+  /** Whether a new grant cancels the earlier ones, or adds to them. */
+  readonly renewal: 'replaces' | 'adds'
+  /** Whether a send without a grant is paid for. If not, it is a try that the platform will probably refuse. */
+  readonly paid?: {
+    affordable(chat: ChatRef, signal: AbortSignal): Promise<boolean>
+    /** When to ask again. */
+    readonly recheckMs: number
+  }
+  /** The waits before trying again when the platform refuses a send that a grant should have covered. */
+  readonly retryMs: readonly number[]
+  /** Finished paragraphs of a slow answer may go ahead while more sends than this are left. */
+  readonly aheadAbove?: number
+}
+
+export interface Channel {
+  /** Receives until `env.signal` aborts. A `Problem` thrown from here is shown, and the account is started again later. */
+  run(): Promise<void>
+  /** Rejects with a `SendError`. Any other error counts as `unknown`. */
+  send(chat: ChatRef, send: Send, signal: AbortSignal): Promise<Receipt>
+  readonly text: {
+    readonly markup: Markup
+    /** The platform's limit and our default bubble, both in UTF-16 units of rendered text. */
+    readonly maxLength: number
+    readonly bubbleSize: number
+    readonly partsPerSend: number
+  }
+  /** For how long repeating a send under its key cannot show it twice. 0 where there is no such key. */
+  readonly repeatableMs: number
+  /** Sends in hand per chat, and the wait for each further one. */
+  readonly pace: { readonly burst: number; readonly gapMs: number }
+  readonly budget?: Budget
+  readonly buttons?: { readonly max: number }
+  readonly typing?: {
+    readonly everyMs: number
+    show(chat: ChatRef): Promise<void>
+    hide?(chat: ChatRef): Promise<void>
+  }
+  /** The display name of a person in `chat`, or of the group itself. */
+  nameOf?(chat: ChatRef, user?: string): Promise<string | undefined>
+  /** Figures for `status`, such as a quota. */
+  notes?(): readonly Localized[]
+}
+
+export type Health =
+  | { readonly state: 'connecting' | 'receiving' | 'off' }
+  /** `reconnecting` mends itself; `failed` needs the operator. */
+  | { readonly state: 'reconnecting' | 'failed'; readonly problem: Localized }
+
+export interface ChannelEnv {
+  /** The account's name in the config. */
+  readonly name: string
+  readonly signal: AbortSignal
+  readonly clock: Clock
+  readonly log: Log
+  readonly state: State
+  /** Resolves a secret setting, and keeps its value out of the logs. */
+  reveal(key: string, secret: Secret): Promise<string>
+  /**
+   * Stores the events, together with whatever `alongside` puts in `state`, such as a cursor.
+   * Acknowledge them to the platform only once this has resolved.
+   */
+  receive(events: readonly InboundEvent[], alongside?: () => void): Promise<void>
+  report(health: Health): void
+  /** Serves this account's webhook until `signal` aborts. Resolves once it is listening. */
+  serveWebhook(handler: WebhookHandler): Promise<void>
+}

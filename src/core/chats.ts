@@ -1,0 +1,151 @@
+import { randomUUID } from 'node:crypto'
+import { statSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Account } from './accounts.ts'
+import type { Bot } from './bot.ts'
+import type { ChatRef } from './channel.ts'
+import type { Language } from './i18n.ts'
+import { expand, privateFolder } from './paths.ts'
+import { db } from './store/store.ts'
+import type { Chat, Contact, Reach, Session } from './store/tables.ts'
+
+export function refOf(chat: Chat): ChatRef {
+  return { kind: chat.kind, id: chat.remote_id, ...(chat.thread ? { thread: chat.thread } : {}) }
+}
+
+export function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false
+}
+
+/** Chats, their folders and their sessions. */
+export class Chats {
+  readonly #bot: Bot
+
+  constructor(bot: Bot) {
+    this.#bot = bot
+  }
+
+  get(id: number): Chat {
+    return this.#bot.store.one(db.selectFrom('chats').selectAll().where('id', '=', id))
+  }
+
+  with(contact: Contact): Chat[] {
+    return this.#bot.store.all(db.selectFrom('chats').selectAll().where('contact_id', '=', contact.id))
+  }
+
+  ensure(account: Account, ref: ChatRef, contact: Contact): Chat {
+    const { store } = this.#bot
+    const key = { account_id: account.id, remote_id: ref.id, thread: ref.thread ?? '' }
+    // The folder's name reaches the model and dsh's web UI, so it holds no id of the platform's.
+    const fresh = () => ({
+      ...key,
+      contact_id: contact.id,
+      kind: ref.kind,
+      folder: `${account.settings.platform}-${randomUUID().slice(-12)}`,
+    })
+    return (
+      store.get(
+        db
+          .selectFrom('chats')
+          .selectAll()
+          .where((row) => row.and(key)),
+      ) ?? store.one(db.insertInto('chats').values(fresh()).returningAll())
+    )
+  }
+
+  setGone(chat: Chat, gone: boolean): void {
+    if (chat.gone !== Number(gone))
+      this.#bot.store.run(
+        db
+          .updateTable('chats')
+          .set({ gone: Number(gone) })
+          .where('id', '=', chat.id),
+      )
+  }
+
+  languageOf(chat: Chat): Language {
+    const { accounts, config } = this.#bot
+    return accounts.get(chat.account_id)?.settings.language ?? config.settings.language
+  }
+
+  reachOf(chat: Chat): Reach {
+    const { accounts, people } = this.#bot
+    const account = accounts.get(chat.account_id)
+    if (!account || chat.kind === 'group') return 'chat'
+    const { remote_id, standing } = people.get(chat.contact_id)
+    return people.standingOf(account, 'person', remote_id, standing) === 'owner' ? 'host' : 'chat'
+  }
+
+  /** The chat's own folder, made if need be. */
+  folderOf(chat: Chat): string {
+    const { config, paths } = this.#bot
+    return privateFolder(join(expand(config.settings.chatsRoot, paths.data), chat.folder))
+  }
+
+  /** The account's `workingFolder`, whether it exists or not. */
+  workingFolderOf(chat: Chat): string | undefined {
+    const written = this.#bot.accounts.get(chat.account_id)?.settings.workingFolder
+    return written && expand(written, this.#bot.paths.home)
+  }
+
+  /** Where an owner's agent works now, or will when it is next spoken to. */
+  cwdOf(chat: Chat): string {
+    const active = this.#active(chat)
+    return active?.cwd ?? this.#workplace(chat)
+  }
+
+  session(id: number): Session {
+    return this.#bot.store.one(db.selectFrom('sessions').selectAll().where('id', '=', id))
+  }
+
+  /** The chat that a dsh session belongs to. */
+  ofSession(dshId: string): Chat | undefined {
+    const joined = db.selectFrom('sessions').innerJoin('chats', 'chats.id', 'sessions.chat_id').selectAll('chats')
+    return this.#bot.store.get(joined.where('dsh_id', '=', dshId))
+  }
+
+  activeSession(chat: Chat): Session {
+    return this.#active(chat) ?? this.#newSession(chat)
+  }
+
+  /** A session keeps the reach that it began with, so a change of role begins another. */
+  #active(chat: Chat): Session | undefined {
+    const { session_id } = this.get(chat.id)
+    const active = session_id === null ? undefined : this.session(session_id)
+    return active?.reach === this.reachOf(chat) ? active : undefined
+  }
+
+  /** The next message begins a new session. The old one stays in dsh. */
+  leaveSession(chat: Chat): void {
+    this.#bot.store.run(db.updateTable('chats').set({ session_id: null }).where('id', '=', chat.id))
+  }
+
+  #newSession(chat: Chat): Session {
+    const { store, clock } = this.#bot
+    const reach = this.reachOf(chat)
+    const values = { chat_id: chat.id, reach, ...this.#place(chat, reach), created_at: clock.now() }
+    const session = store.one(db.insertInto('sessions').values(values).returningAll())
+    store.run(db.updateTable('chats').set({ session_id: session.id }).where('id', '=', chat.id))
+    return session
+  }
+
+  /** Puts a fresh dsh session in the place of one that is lost. What is left of the old one stays on disk. */
+  replaceSession(chat: Chat, { id, reach }: Session): Session {
+    const fresh = { ...this.#place(chat, reach), used: 0 }
+    return this.#bot.store.one(db.updateTable('sessions').set(fresh).where('id', '=', id).returningAll())
+  }
+
+  #workplace(chat: Chat): string {
+    const working = this.workingFolderOf(chat)
+    return working && isFolder(working) ? working : this.folderOf(chat)
+  }
+
+  #place(chat: Chat, reach: Reach): { dsh_id: string; cwd: string } {
+    const { harness, paths } = this.#bot
+    this.folderOf(chat)
+    // dsh searches every distinct working directory, one by one, each time it opens a session. A confined agent
+    // reaches its folder through our tools alone, so all of them share one empty directory and opening stays quick.
+    const cwd = reach === 'chat' ? privateFolder(join(paths.chats, '.confined')) : this.#workplace(chat)
+    return { dsh_id: harness.newSessionId(reach), cwd }
+  }
+}

@@ -1,0 +1,56 @@
+import type { Localized } from './i18n.ts'
+import type { Chat, Message, Role } from './store/tables.ts'
+import { fold } from './text/words.ts'
+
+export interface CommandCall {
+  readonly chat: Chat
+  readonly role: Role
+  readonly message: Message
+  readonly args: string
+}
+
+/** Declared once. Help and the reference page derive from this. */
+export interface CommandInfo {
+  /** ASCII, because native menus need it. */
+  readonly name: string
+  readonly access: Role
+  readonly summary: Localized
+  /** Other names after a slash, in any script. */
+  readonly aliases?: Localized<readonly string[]>
+  /** Whether the name and the aliases also work with no slash, as a whole message. */
+  readonly bare?: boolean
+  /** It works even for somebody who is over their rate. */
+  readonly unmetered?: boolean
+}
+
+/** Runs in the transaction that stores the message, so it happens exactly once. Returns the reply, as Markdown. */
+export type CommandHandler = (call: CommandCall) => Localized | undefined
+
+export interface Command extends CommandInfo {
+  readonly run: CommandHandler
+}
+
+export class Commands {
+  readonly #byName = new Map<string, Command>()
+
+  add(info: CommandInfo, run: CommandHandler): void {
+    const command = { ...info, run }
+    for (const name of new Set([info.name, ...Object.values(info.aliases ?? {}).flat()].map(fold))) {
+      if (this.#byName.has(name)) throw new Error(`Two commands are called ${name}`)
+      this.#byName.set(name, command)
+    }
+  }
+
+  /** Those that `role` may use. */
+  list(role: Role): Command[] {
+    return [...new Set(this.#byName.values())].filter(({ access }) => role === 'owner' || access === 'member')
+  }
+
+  /** Anything that is no command, `/etc/hosts` included, is for the agent. */
+  match(text: string): { command: Command; args: string; slash: boolean } | undefined {
+    const [head, name = ''] = /^\s*[/／](\S+)/.exec(text) ?? []
+    const command = this.#byName.get(fold(head ? name : text))
+    if (!command || !(head || command.bare)) return undefined
+    return { command, args: head ? text.slice(head.length).trim() : '', slash: Boolean(head) }
+  }
+}

@@ -1,0 +1,122 @@
+import { chmodSync, unwatchFile, watchFile } from 'node:fs'
+import type * as z from 'zod'
+import { explain, type Localized } from '../i18n.ts'
+import { editConfigFile, readConfigFile } from './file.ts'
+import { type AccountSettings, type Settings, settingsSchema } from './schema.ts'
+import { strings } from './strings.ts'
+import { type Fault, isRecord, sentenceFor, validate } from './validate.ts'
+
+export type AccountSchemas = ReadonlyMap<string, z.ZodType<AccountSettings>>
+
+/** An account as written, with its settings if they are valid and its problems if not. */
+export interface AccountEntry {
+  readonly name: string
+  readonly written: Readonly<Record<string, unknown>>
+  readonly settings?: AccountSettings
+  readonly problems: readonly Localized[]
+}
+
+export interface Checked {
+  readonly settings: Settings
+  readonly accounts: readonly AccountEntry[]
+  readonly problems: readonly Localized[]
+}
+
+function merge(base: unknown, over: unknown): unknown {
+  if (!isRecord(base) || !isRecord(over)) return over === undefined ? base : over
+  const keys = new Set([...Object.keys(base), ...Object.keys(over)])
+  return Object.fromEntries([...keys].map((key) => [key, merge(base[key], over[key])]))
+}
+
+function without(value: unknown, [head, ...rest]: readonly PropertyKey[]): unknown {
+  if (head === undefined || !isRecord(value)) return undefined
+  const { [String(head)]: inner, ...others } = value
+  const kept = without(inner, rest)
+  return kept === undefined ? others : { ...others, [head]: kept }
+}
+
+function checkAccount(name: string, written: unknown, schemas: AccountSchemas): AccountEntry {
+  const refuse = (faults: Fault[]): AccountEntry => ({
+    name,
+    written: isRecord(written) ? written : {},
+    problems: faults.map(({ path, text }) => sentenceFor({ path: ['accounts', name, ...path], text })),
+  })
+  if (!isRecord(written)) return refuse([{ path: [], text: strings.notObject }])
+  const platform = String(written.platform).trim().toLowerCase()
+  const schema = schemas.get(platform)
+  if (!schema) return refuse([{ path: ['platform'], text: strings.oneOf([...schemas.keys()].join(', ')) }])
+  const result = validate(schema, { ...written, platform })
+  return result.faults ? refuse(result.faults) : { name, written, settings: result.value, problems: [] }
+}
+
+/** A wrong key stops its own account. Elsewhere it is reported and its default applies, so the accounts still run. */
+export function checkConfig({ accounts = {}, ...rest }: Record<string, unknown>, schemas: AccountSchemas): Checked {
+  const faults = validate(settingsSchema, rest).faults ?? []
+  const settings = settingsSchema.parse(faults.reduce<unknown>((kept, { path }) => without(kept, path), rest))
+  if (!isRecord(accounts)) faults.push({ path: ['accounts'], text: strings.notObject })
+  const entries = isRecord(accounts) ? Object.entries(accounts) : []
+  return {
+    settings,
+    accounts: entries.map(([name, written]) => checkAccount(name, written, schemas)),
+    problems: faults.map(sentenceFor),
+  }
+}
+
+/** `config.json` over the profile row's `config`. */
+export class Config {
+  readonly #path: string
+  readonly #row: unknown
+  readonly #schemas: AccountSchemas
+  #checked: Checked
+  #onChange: () => void = () => {}
+
+  constructor(path: string, row: unknown, schemas: AccountSchemas) {
+    this.#path = path
+    this.#row = isRecord(row) ? row : {}
+    this.#schemas = schemas
+    this.#checked = checkConfig({}, schemas)
+    this.reload()
+  }
+
+  get settings(): Settings {
+    return this.#checked.settings
+  }
+
+  get accounts(): readonly AccountEntry[] {
+    return this.#checked.accounts
+  }
+
+  get problems(): readonly Localized[] {
+    return this.#checked.problems
+  }
+
+  /** A file that cannot be parsed, as it often is halfway through an edit, leaves the last good settings in force. */
+  reload(): void {
+    try {
+      const written = merge(this.#row, readConfigFile(this.#path)) as Record<string, unknown>
+      this.#checked = checkConfig(written, this.#schemas)
+    } catch (error) {
+      this.#checked = { ...this.#checked, problems: [explain(error)] }
+    }
+    try {
+      chmodSync(this.#path, 0o600)
+    } catch {
+      // There may be no file, or a read-only one. The folder around it is private either way.
+    }
+    this.#onChange()
+  }
+
+  edit(parent: readonly string[], values: Record<string, unknown>): void {
+    editConfigFile(this.#path, parent, values)
+    this.reload()
+  }
+
+  /** Follows edits until `signal` aborts. `onChange` must not throw. */
+  watch(onChange: () => void, signal: AbortSignal): void {
+    const reload = (): void => this.reload()
+    this.#onChange = onChange
+    // Polled, because editors replace the file and a watch on its folder would fire at every database write.
+    watchFile(this.#path, { interval: 1000, persistent: false }, reload)
+    signal.addEventListener('abort', () => unwatchFile(this.#path, reload))
+  }
+}

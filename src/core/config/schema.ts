@@ -1,0 +1,106 @@
+import { isAbsolute } from 'node:path'
+import * as z from 'zod'
+import { type Localized, languages, systemLanguage } from '../i18n.ts'
+import { strings } from './strings.ts'
+
+/** A check whose failure is explained in every language. */
+function rule(text: Localized): { params: { text: Localized } } {
+  return { params: { text } }
+}
+
+const word = z.string().trim().min(1)
+
+/** A platform's id. People type the numeric ones without quotes. */
+export const id = z.preprocess((value) => (Number.isSafeInteger(value) ? String(value) : value), word)
+
+/** Written in place, or as the name of one of dsh's credentials. */
+export const secret = z.union([word, z.strictObject({ env: word })])
+export type Secret = z.output<typeof secret>
+
+export const url = word
+  .refine((value) => /^https?:$/.test(URL.parse(value)?.protocol ?? ''), rule(strings.notUrl))
+  .overwrite((value) => value.replace(/\/+$/, ''))
+
+const count = (initial: number): z.ZodDefault<z.ZodInt> => z.int().min(1).default(initial)
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return Boolean(new Intl.DateTimeFormat('en', { timeZone }))
+  } catch {
+    return false
+  }
+}
+
+/** `zh_tw` and `ZH-TW` mean `zh-TW`. */
+const language = z.preprocess(
+  (value) =>
+    languages.find((known) => known.toLowerCase() === String(value).trim().replace('_', '-').toLowerCase()) ?? value,
+  z.enum(languages),
+)
+
+/** The keys that every account has. A platform extends this with its own. */
+export const accountSchema = z.strictObject({
+  platform: z.string().describe('Which platform the account is on.'),
+  enabled: z.boolean().default(true).describe('`false` keeps the account and its history, switched off.'),
+  owners: z.array(id).default([]).describe('User ids that get the full agent in their direct chat.'),
+  members: z.array(id).default([]).describe('User ids that get an agent confined to their own chat.'),
+  groups: z.array(id).default([]).describe('Group ids in which everyone may talk to the bot.'),
+  strangers: z
+    .enum(['notify', 'silent'])
+    .default('notify')
+    .describe('Whether somebody unknown is told, once, that they are waiting for approval.'),
+  language: language.optional().describe('Overrides the top-level `language`.'),
+  workingFolder: word
+    .refine((path) => isAbsolute(path) || path.startsWith('~'), rule(strings.notAbsolute))
+    .optional()
+    .describe("Where owners' new sessions work, in place of the chat's own folder. It must exist."),
+  bubbleSize: z.int().min(100).optional().describe("The longest bubble, in characters, within the platform's limit."),
+  bubbleGapMs: z.int().min(0).optional().describe('The pause between sends to one chat. A first send never waits.'),
+  split: z
+    .enum(['size', 'paragraph', 'line'])
+    .default('size')
+    .describe('`paragraph` and `line` start a new bubble at each, for as long as the send budget allows.'),
+})
+export type AccountSettings = z.output<typeof accountSchema>
+
+export const settingsSchema = z.strictObject({
+  language: language.default(systemLanguage).meta({ description: "The bot's own sentences.", shown: "the system's" }),
+  timeZone: word
+    .refine(isTimeZone, rule(strings.notTimeZone))
+    .default(() => Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC')
+    .meta({ description: 'An IANA zone. Messages reach the model with their send time in it.', shown: "the system's" }),
+  chatsRoot: word.default('chats').describe("Holds each chat's folder. Relative to `parley/` in the dsh home."),
+  webhook: z
+    .strictObject({
+      port: z.int().min(1).max(65_535).default(8791).describe('The loopback port that webhooks arrive on.'),
+      publicUrl: url.optional().describe('The HTTPS address that forwards to that port.'),
+    })
+    .prefault({}),
+  texts: z
+    .strictObject({
+      welcome: z.string().optional().describe('Greets somebody who was let in. Empty for no greeting.'),
+      error: word.optional().describe('Replaces the sentences that explain a model error.'),
+      empty: word.optional().describe('Sent when the model answers with nothing.'),
+    })
+    .prefault({}),
+  agents: z
+    .strictObject({
+      idleMinutes: count(10).describe('An idle agent is released after this long, and resumed on demand.'),
+      maxIdle: count(32).describe('How many idle agents stay in memory.'),
+      maxRunning: count(64).describe("How many members' and groups' turns run at once. Owners never wait."),
+      modelTimeoutSeconds: count(180).describe('A turn fails when the model sends nothing for this long.'),
+    })
+    .prefault({}),
+  limits: z
+    .strictObject({
+      webhookBytes: count(2 * 1024 * 1024).describe('The largest webhook body.'),
+      textLength: count(100_000).describe('The longest inbound text, in characters.'),
+      waitingPerChat: count(50).describe('Messages that may wait for the agent in one chat.'),
+      memberPerMinute: count(30).describe('Messages that one member may send in a minute.'),
+      pendingStrangers: count(500).describe('Requests to join that are kept. Further strangers are ignored.'),
+      folderBytes: count(100 * 1024 * 1024).describe("What a member's or a group's agent may store in its folder."),
+    })
+    .prefault({}),
+  logDays: count(14).describe('How long logs, and the traces of refused messages, are kept.'),
+})
+export type Settings = z.output<typeof settingsSchema>

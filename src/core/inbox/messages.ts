@@ -1,0 +1,97 @@
+import type { Insertable, Updateable } from 'kysely'
+import type { Bot } from '../bot.ts'
+import type { Attachment, Quote } from '../channel.ts'
+import { db } from '../store/store.ts'
+import type { Chat, Message, MessageState, Tables } from '../store/tables.ts'
+
+export interface Extras {
+  readonly quote?: { readonly text?: string | undefined; readonly ofBot: boolean; readonly id?: string | undefined }
+  readonly attachments?: readonly Attachment[]
+}
+
+type Ended = Exclude<MessageState, 'queued' | 'running'>
+
+const QUOTE_LENGTH = 2000
+
+/** Stored messages. A message is open until it has ended in one of the final states. */
+export class Messages {
+  readonly #bot: Bot
+
+  constructor(bot: Bot) {
+    this.#bot = bot
+  }
+
+  add(
+    chat: Chat,
+    values: Pick<Insertable<Tables['messages']>, 'contact_id' | 'remote_id' | 'text' | 'extras'>,
+    sentAt?: number,
+  ): Message {
+    const now = this.#bot.clock.now()
+    const row = { ...values, chat_id: chat.id, state: 'queued', sent_at: sentAt ?? now, received_at: now } as const
+    return this.#bot.store.one(db.insertInto('messages').values(row).returningAll())
+  }
+
+  update({ id }: Message, values: Updateable<Tables['messages']>): void {
+    this.#bot.store.run(db.updateTable('messages').set(values).where('id', '=', id))
+  }
+
+  /** The reply to the last of `messages` is the reply to them all. */
+  end(messages: readonly Message[], state: Ended, reason: string | null = null): void {
+    const values = { state, reason, answered_with: messages.at(-1)?.id ?? null, ended_at: this.#bot.clock.now() }
+    for (const message of messages) this.update(message, values)
+  }
+
+  /** Oldest first. */
+  open(chat: Chat): Message[] {
+    return this.#bot.store.all(
+      db.selectFrom('messages').selectAll().where('chat_id', '=', chat.id).where('ended_at', 'is', null).orderBy('id'),
+    )
+  }
+
+  byRemoteId(chat: Chat, remoteId: string): Message | undefined {
+    return this.#bot.store.get(
+      db.selectFrom('messages').selectAll().where('chat_id', '=', chat.id).where('remote_id', '=', remoteId),
+    )
+  }
+
+  /** The messages of the chat's last finished turn. */
+  lastTurn(chat: Chat): Message[] {
+    const { store } = this.#bot
+    const ended = db
+      .selectFrom('messages')
+      .selectAll()
+      .where('chat_id', '=', chat.id)
+      .where('session_id', 'is not', null)
+      .where('answered_with', 'is not', null)
+    const last = store.get(ended.orderBy('id', 'desc').limit(1))
+    return last ? store.all(ended.where('answered_with', '=', last.answered_with).orderBy('id')) : []
+  }
+
+  /** Platforms give a quote as a bare id, so its words come from our own record of this chat. */
+  resolve(chat: Chat, quote: Quote): NonNullable<Extras['quote']> {
+    const id = quote.messageId
+    const sent = id ? this.#bot.outbox.byRemoteId(chat, id) : undefined
+    const whole = quote.text || sent?.text || (id && this.byRemoteId(chat, id)?.text) || undefined
+    const text = whole && (quote.excerpt?.(whole) ?? whole).slice(0, QUOTE_LENGTH).toWellFormed()
+    return { text, ofBot: Boolean(sent), id }
+  }
+
+  /** Erases what a message said, and the copies in messages that quote it. */
+  erase(message: Message): void {
+    this.update(message, { text: '', extras: null })
+    const later = db
+      .selectFrom('messages')
+      .selectAll()
+      .where('chat_id', '=', message.chat_id)
+      .where('id', '>', message.id)
+    for (const other of this.#bot.store.all(later.where('extras', 'is not', null))) {
+      const { quote, ...rest } = extrasOf(other)
+      if (quote?.id === message.remote_id)
+        this.update(other, { extras: JSON.stringify({ ...rest, quote: { ofBot: false } }) })
+    }
+  }
+}
+
+export function extrasOf({ extras }: Message): Extras {
+  return extras ? (JSON.parse(extras) as Extras) : {}
+}

@@ -1,0 +1,96 @@
+import type { Bot } from '../bot.ts'
+import type { InboundEvent, InboundMessage } from '../channel.ts'
+import type { Localized } from '../i18n.ts'
+import type { Speaker } from '../questions.ts'
+import type { Chat, Message } from '../store/tables.ts'
+import type { Extras } from './messages.ts'
+import { Meter } from './meter.ts'
+import { strings } from './strings.ts'
+
+/** Decides what an admitted person's event is: an answer, a command, talk among others, or work for the agent. */
+export class Router {
+  readonly #bot: Bot
+  readonly #meter: Meter
+  /** Chats that have been told that their queue is full. */
+  readonly #full = new Set<number>()
+
+  constructor(bot: Bot) {
+    this.#bot = bot
+    this.#meter = new Meter(bot.clock)
+  }
+
+  route(chat: Chat, speaker: Speaker, event: InboundEvent): void {
+    const { people, outbox, messages, conversations, questions } = this.#bot
+    switch (event.type) {
+      case 'message':
+        return this.#message(chat, speaker, event)
+      case 'tap':
+        if (!event.value.startsWith('/')) return questions.tap(chat, speaker, event.value)
+        return this.#message(chat, speaker, { ...event, type: 'message', text: event.value })
+      case 'joined':
+        return people.welcome(chat)
+      case 'left':
+        conversations.stop(chat)
+        return outbox.discard(chat, 'chat-gone')
+      case 'unsent': {
+        const message = messages.byRemoteId(chat, event.id)
+        if (!message) return
+        messages.erase(message)
+        return conversations.withdraw(message)
+      }
+    }
+  }
+
+  #message(chat: Chat, speaker: Speaker, event: InboundMessage): void {
+    const { messages, commands, questions, conversations, outbox, config } = this.#bot
+    const { limits } = config.settings
+    const tooLong = event.text.length > limits.textLength
+    const text = tooLong ? '' : event.text.toWellFormed()
+    const quote = event.quote && messages.resolve(chat, event.quote)
+    const extras: Extras = {
+      ...(quote && { quote }),
+      ...(event.attachments?.length && { attachments: event.attachments }),
+    }
+    const stored = Object.keys(extras).length > 0 ? JSON.stringify(extras) : null
+    const message = messages.add(
+      chat,
+      { contact_id: speaker.contactId, remote_id: event.id ?? null, text, extras: stored },
+      event.sentAt,
+    )
+
+    if (questions.choose(chat, speaker, text)) return messages.end([message], 'answered', 'question')
+    const found = commands.match(text)
+    const addressed = chat.kind === 'direct' || event.mentionsBot || quote?.ofBot || found?.slash
+    if (!addressed) return messages.end([message], 'ignored', 'not-addressed')
+    if (speaker.role !== 'owner' && !found?.command.unmetered) {
+      const rate = this.#meter.count(`${speaker.contactId ?? `chat ${chat.id}`}`, limits.memberPerMinute)
+      if (rate !== 'within')
+        return this.#refuse(chat, message, 'too-fast', rate === 'first-over' && strings.tooFast(limits.memberPerMinute))
+    }
+    if (tooLong) return this.#refuse(chat, message, 'too-long', strings.tooLong(limits.textLength))
+    if (found) {
+      const { command, args } = found
+      if (command.access === 'owner' && speaker.role !== 'owner')
+        return this.#refuse(chat, message, 'owners-only', strings.ownersOnly)
+      messages.end([message], 'answered', `/${command.name}`)
+      const reply = command.run({ chat, role: speaker.role, message, args })
+      return reply && outbox.post(chat, reply, { messageId: message.id })
+    }
+    if (questions.absorb(chat, speaker, text, message.id)) return messages.end([message], 'answered', 'question')
+
+    if (messages.open(chat).filter(({ state }) => state === 'queued').length > limits.waitingPerChat) {
+      this.#refuse(chat, message, 'queue-full', !this.#full.has(chat.id) && strings.queueFull(limits.waitingPerChat))
+      this.#full.add(chat.id)
+      return
+    }
+    this.#full.delete(chat.id)
+    conversations.enqueue(chat, [message])
+  }
+
+  #refuse(chat: Chat, message: Message, reason: string, notice: Localized | false): void {
+    const { messages, outbox } = this.#bot
+    messages.end([message], 'refused', reason)
+    messages.update(message, { text: '', extras: null })
+    if (notice) outbox.post(chat, notice, { messageId: message.id })
+  }
+}

@@ -1,0 +1,78 @@
+import { randomUUID } from 'node:crypto'
+import { sql, type Updateable } from 'kysely'
+import type { Clock } from '../clock.ts'
+import { db, type Store } from '../store/store.ts'
+import type { Bubble, Chat, Tables } from '../store/tables.ts'
+
+type Changes = Updateable<Tables['outbox']>
+
+export const UNSENT = ['waiting', 'held'] as const
+
+/** The outbox's rows. */
+export class Bubbles {
+  readonly #store: Store
+  readonly #clock: Clock
+
+  constructor({ store, clock }: { store: Store; clock: Clock }) {
+    this.#store = store
+    this.#clock = clock
+  }
+
+  add(chat: Chat, values: Pick<Bubble, 'text' | 'purpose' | 'message_id' | 'buttons'> & Partial<Bubble>): void {
+    const now = this.#clock.now()
+    const row = {
+      created_at: now,
+      ...values,
+      chat_id: chat.id,
+      state: 'waiting',
+      key: randomUUID(),
+      updated_at: now,
+    } as const
+    this.#store.run(db.insertInto('outbox').values(row))
+  }
+
+  /** The next to send, in order. */
+  next(chat: Chat, count: number): Bubble[] {
+    const unsent = db.selectFrom('outbox').selectAll().where('chat_id', '=', chat.id).where('state', 'in', UNSENT)
+    return this.#store.all(unsent.orderBy(sql`coalesce(origin, id)`).orderBy('part').limit(count))
+  }
+
+  update({ id }: Bubble, changes: Changes): void {
+    this.#store.run(
+      db
+        .updateTable('outbox')
+        .set({ ...changes, updated_at: this.#clock.now() })
+        .where('id', '=', id),
+    )
+  }
+
+  updateUnsent(chat: Chat, changes: Changes, states: readonly Bubble['state'][] = UNSENT): void {
+    const unsent = db.updateTable('outbox').where('chat_id', '=', chat.id).where('state', 'in', states)
+    this.#store.run(unsent.set({ ...changes, updated_at: this.#clock.now() }))
+  }
+
+  /** Puts rendered `texts` in the place of `bubble`. Its buttons go on the last of them. */
+  replace(chat: Chat, bubble: Bubble, texts: readonly string[]): void {
+    const { message_id, purpose, created_at } = bubble
+    const origin = bubble.origin ?? bubble.id
+    const [first, ...rest] = texts.map((text, index) => ({
+      text,
+      rendered: 1,
+      buttons: index === texts.length - 1 ? bubble.buttons : null,
+    }))
+    this.#store.transaction(() => {
+      this.update(bubble, first ? { ...first, refusals: 0 } : { state: 'failed', reason: 'empty' })
+      if (rest.length === 0) return
+      const later = db
+        .updateTable('outbox')
+        .where('chat_id', '=', chat.id)
+        .where('state', 'in', UNSENT)
+        .where('origin', '=', origin)
+        .where('part', '>', bubble.part)
+      this.#store.run(later.set((row) => ({ part: row('part', '+', rest.length) })))
+      for (const [index, values] of rest.entries()) {
+        this.add(chat, { ...values, message_id, purpose, created_at, origin, part: bubble.part + index + 1 })
+      }
+    })
+  }
+}

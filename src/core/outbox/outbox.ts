@@ -1,0 +1,182 @@
+import type { Account } from '../accounts.ts'
+import type { Bot } from '../bot.ts'
+import type { Button, Grant } from '../channel.ts'
+import { refOf } from '../chats.ts'
+import { type Cancel, SECOND } from '../clock.ts'
+import type { Localized } from '../i18n.ts'
+import { db } from '../store/store.ts'
+import type { Bubble, Chat, Purpose } from '../store/tables.ts'
+import { within } from '../tasks.ts'
+import { Bubbles, UNSENT } from './bubbles.ts'
+import { Courier, type Next } from './courier.ts'
+import { Pace } from './pace.ts'
+import { Tickets } from './tickets.ts'
+
+export interface PostOptions {
+  readonly purpose?: Purpose
+  /** The message that this answers, for its trace. */
+  readonly messageId?: number | undefined
+  readonly buttons?: readonly Button[]
+}
+
+/** One chat's sending. It exists only while there is something to send or a pace to remember. */
+interface Queue {
+  readonly pace: Pace
+  busy: boolean
+  /** Something changed while it was busy. */
+  stirred: boolean
+  /** No send before this, unless the person writes. */
+  notBefore: number
+  cancel?: Cancel
+}
+
+/** The way out. Everything is stored first, and sent in order per chat. No chat ever waits for another. */
+export class Outbox {
+  readonly tickets: Tickets
+  readonly #bot: Bot
+  readonly #bubbles: Bubbles
+  readonly #queues = new Map<number, Queue>()
+
+  constructor(bot: Bot) {
+    this.#bot = bot
+    this.tickets = new Tickets(bot)
+    this.#bubbles = new Bubbles(bot)
+  }
+
+  /** `text` is Markdown. */
+  post(chat: Chat, text: string | Localized, { purpose = 'reply', messageId, buttons }: PostOptions = {}): void {
+    this.#bubbles.add(chat, {
+      text: typeof text === 'string' ? text : text[this.#bot.chats.languageOf(chat)],
+      purpose,
+      message_id: messageId ?? null,
+      buttons: buttons?.length ? JSON.stringify(buttons) : null,
+    })
+    this.#wake(chat.id)
+  }
+
+  /** Somebody wrote in the chat, which renews its budget: whatever was held can go. */
+  heardFrom(account: Account, chat: Chat, grant: Grant | undefined): void {
+    const budget = account.channel?.budget
+    if (!grant || !budget) return this.#queues.get(chat.id)?.pace.excuseNext()
+    this.tickets.add(chat, grant, budget.renewal)
+    const queue = this.#queues.get(chat.id)
+    queue?.pace.excuseNext()
+    if (!this.hasUnsent(chat)) return
+    if (queue) queue.notBefore = 0
+    this.#bubbles.updateUnsent(chat, { state: 'waiting', reason: null }, ['held'])
+    this.#wake(chat.id)
+  }
+
+  resume(account: Account): void {
+    for (const { chat_id } of this.unsent(account)) this.#wake(chat_id)
+  }
+
+  discard(chat: Chat, reason: string): void {
+    this.#bubbles.updateUnsent(chat, { state: 'failed', reason, attempt: null })
+  }
+
+  hasUnsent(chat: Chat): boolean {
+    return this.#bubbles.next(chat, 1).length > 0
+  }
+
+  /** How many bubbles wait or are held, per chat and reason. */
+  unsent(account: Account): (Pick<Bubble, 'chat_id' | 'state' | 'reason'> & { count: number })[] {
+    const mine = db
+      .selectFrom('chats')
+      .innerJoin('outbox', 'outbox.chat_id', 'chats.id')
+      .where('account_id', '=', account.id)
+    const groups = mine.where('state', 'in', UNSENT).groupBy(['chat_id', 'state', 'reason'])
+    return this.#bot.store.all(
+      groups.select((row) => ['chat_id', 'state', 'reason', row.fn.countAll<number>().as('count')]),
+    )
+  }
+
+  byRemoteId(chat: Chat, remoteId: string): Bubble | undefined {
+    return this.#bot.store.get(
+      db.selectFrom('outbox').selectAll().where('remote_id', '=', remoteId).where('chat_id', '=', chat.id),
+    )
+  }
+
+  /** Sends again those bubbles of a reply that did not arrive, or may not have. Returns whether there were any. */
+  resend(chat: Chat, messageId: number): boolean {
+    const doubtful = db
+      .selectFrom('outbox')
+      .selectAll()
+      .where('message_id', '=', messageId)
+      .where('state', 'in', ['uncertain', 'failed'])
+    const bubbles = this.#bot.store.all(doubtful.orderBy('id'))
+    for (const bubble of bubbles) {
+      const { text, rendered, buttons, message_id } = bubble
+      this.#bubbles.update(bubble, { message_id: null })
+      this.#bubbles.add(chat, { text, rendered, buttons, message_id, purpose: 'reply' })
+    }
+    this.#wake(chat.id)
+    return bubbles.length > 0
+  }
+
+  /** Whether the chat can be reached by a paid send. If the platform will not say, its answer to the send decides. */
+  async affordable(chat: Chat): Promise<boolean> {
+    const { accounts, clock, tasks } = this.#bot
+    const paid = accounts.get(chat.account_id)?.channel?.budget?.paid
+    if (!paid) return false
+    return within(clock, 3 * SECOND, tasks.signal, (signal) => paid.affordable(refOf(chat), signal)).catch(
+      () => !tasks.signal.aborted,
+    )
+  }
+
+  #wake(chatId: number): void {
+    const { store, clock, tasks } = this.#bot
+    store.afterCommit(() => {
+      const queue = this.#queues.get(chatId) ?? { pace: new Pace(clock), busy: false, stirred: false, notBefore: 0 }
+      this.#queues.set(chatId, queue)
+      queue.stirred = true
+      if (!queue.busy && queue.notBefore <= clock.now())
+        tasks.run(`sending to chat ${chatId}`, () => this.#drain(chatId, queue))
+    })
+  }
+
+  async #drain(chatId: number, queue: Queue): Promise<void> {
+    const { clock, tasks, log } = this.#bot
+    queue.cancel?.()
+    queue.busy = true
+    let next: Next = 'again'
+    try {
+      while (
+        !tasks.signal.aborted &&
+        (next === 'again' || (queue.stirred && !(typeof next === 'object' && 'after' in next)))
+      ) {
+        queue.stirred = false
+        next = await this.#step(chatId, queue.pace)
+      }
+    } catch (error) {
+      if (!tasks.signal.aborted) log.error(`sending to chat ${chatId}`, error)
+      next = { after: 5 * SECOND }
+    }
+    queue.busy = false
+    if (typeof next === 'string') {
+      queue.cancel = clock.after(queue.pace.restedInMs, () => this.#queues.delete(chatId))
+      return
+    }
+    if ('after' in next) queue.notBefore = clock.now() + next.after
+    queue.cancel = clock.after('after' in next ? next.after : next.recheck, () => {
+      queue.notBefore = 0
+      this.#wake(chatId)
+    })
+  }
+
+  async #step(chatId: number, pace: Pace): Promise<Next> {
+    const { chats, accounts } = this.#bot
+    const chat = chats.get(chatId)
+    const account = accounts.get(chat.account_id)
+    // `resume` comes back here when the account runs again.
+    if (!account?.channel) return 'idle'
+    return new Courier(this.#bot, {
+      account,
+      channel: account.channel,
+      chat,
+      pace,
+      bubbles: this.#bubbles,
+      tickets: this.tickets,
+    }).step()
+  }
+}

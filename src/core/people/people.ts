@@ -1,0 +1,143 @@
+import type { Account } from '../accounts.ts'
+import type { Bot } from '../bot.ts'
+import type { ChatRef } from '../channel.ts'
+import { db } from '../store/store.ts'
+import type { Chat, Contact, Role, Standing } from '../store/tables.ts'
+import { snippet } from '../text/words.ts'
+import { strings } from './strings.ts'
+
+type Kind = Contact['kind']
+
+/** Who is who. Rights come from platform ids alone: the config's lists, and what an owner has decided. */
+export class People {
+  readonly #bot: Bot
+  readonly #naming = new Map<number, Promise<void>>()
+
+  constructor(bot: Bot) {
+    this.#bot = bot
+  }
+
+  get(id: number): Contact {
+    return this.#bot.store.one(db.selectFrom('contacts').selectAll().where('id', '=', id))
+  }
+
+  find(account: Account, kind: Kind, remoteId: string): Contact | undefined {
+    const mine = db.selectFrom('contacts').selectAll().where('account_id', '=', account.id)
+    return this.#bot.store.get(mine.where('kind', '=', kind).where('remote_id', '=', remoteId))
+  }
+
+  ensure(account: Account, kind: Kind, remote_id: string): Contact {
+    const { store, clock } = this.#bot
+    const known = this.find(account, kind, remote_id)
+    if (known) return known
+    const created_at = clock.now()
+    const person_id =
+      kind === 'person' ? store.one(db.insertInto('people').values({ created_at }).returning('id')).id : null
+    const values = {
+      account_id: account.id,
+      kind,
+      remote_id,
+      person_id,
+      standing: 'none',
+      decided_at: created_at,
+    } as const
+    return store.one(db.insertInto('contacts').values(values).returningAll())
+  }
+
+  /** Everyone whom the account knows or lists. */
+  of(account: Account): Contact[] {
+    const { store } = this.#bot
+    const { owners, members, groups } = account.settings
+    store.transaction(() => {
+      for (const id of [...owners, ...members]) this.ensure(account, 'person', id)
+      for (const id of groups) this.ensure(account, 'group', id)
+    })
+    return store.all(db.selectFrom('contacts').selectAll().where('account_id', '=', account.id).orderBy('id'))
+  }
+
+  ownersOf(account: Account): Contact[] {
+    return this.of(account).filter(
+      ({ kind, remote_id, standing }) => this.standingOf(account, kind, remote_id, standing) === 'owner',
+    )
+  }
+
+  /** The standing in force. A block outranks the config's lists, and they outrank the rest. */
+  standingOf(
+    account: Account,
+    kind: Kind,
+    remoteId: string,
+    decided = this.find(account, kind, remoteId)?.standing,
+  ): Standing {
+    const { owners, members, groups } = account.settings
+    if (decided === 'blocked' || decided === 'owner') return decided
+    if (kind === 'person' && owners.includes(remoteId)) return 'owner'
+    if ((kind === 'person' ? members : groups).includes(remoteId)) return 'member'
+    return decided ?? 'none'
+  }
+
+  /** The role with which `sender` speaks in `chat`. None for a stranger. */
+  roleIn(account: Account, chat: ChatRef, sender: string | undefined): Role | undefined {
+    const own = sender === undefined ? 'none' : this.standingOf(account, 'person', sender)
+    if (chat.kind === 'direct') return own === 'owner' || own === 'member' ? own : undefined
+    if (own === 'blocked' || this.standingOf(account, 'group', chat.id) !== 'member') return undefined
+    return own === 'owner' ? own : 'member'
+  }
+
+  pendingCount(): number {
+    const count = db.selectFrom('contacts').select((row) => row.fn.countAll<number>().as('count'))
+    return this.#bot.store.one(count.where('standing', '=', 'pending')).count
+  }
+
+  record(contact: Contact, standing: Standing): void {
+    this.#bot.store.run(
+      db.updateTable('contacts').set({ standing, decided_at: this.#bot.clock.now() }).where('id', '=', contact.id),
+    )
+  }
+
+  /** An owner's decision, with all that follows: a greeting for a newcomer, an end to the work of somebody who lost rights. */
+  decide(account: Account, contact: Contact, standing: Standing): Standing {
+    const { store, chats, conversations, outbox, log } = this.#bot
+    const ranks: Standing[] = ['member', 'owner']
+    return store.transaction(() => {
+      const before = this.standingOf(account, contact.kind, contact.remote_id)
+      this.record(contact, standing)
+      const after = this.standingOf(account, contact.kind, contact.remote_id)
+      for (const chat of chats.with(contact)) {
+        if (ranks.indexOf(after) < ranks.indexOf(before)) {
+          conversations.stop(chat)
+          outbox.discard(chat, 'revoked')
+        } else if (ranks.includes(after) && !ranks.includes(before)) this.welcome(chat)
+      }
+      log.info(`contact ${contact.id} on ${account.name}: ${before} -> ${after}`)
+      return after
+    })
+  }
+
+  welcome(chat: Chat): void {
+    const { config, outbox } = this.#bot
+    const text = config.settings.texts.welcome ?? strings.welcome
+    if (text) outbox.post(chat, text, { purpose: 'courtesy' })
+  }
+
+  /** Asks the platform for a name that we lack. It never rejects: a name is a nicety. */
+  learnName(account: Account, chat: ChatRef, contact: Contact): Promise<void> {
+    const { channel } = account
+    if (contact.name !== null || !channel?.nameOf) return Promise.resolve()
+    const lookUp = async (): Promise<void> => {
+      const name = await channel.nameOf?.(chat, contact.kind === 'person' ? contact.remote_id : undefined)
+      this.#bot.store.run(
+        db
+          .updateTable('contacts')
+          .set({ name: snippet(name ?? '', 40) })
+          .where('id', '=', contact.id),
+      )
+    }
+    const pending =
+      this.#naming.get(contact.id) ??
+      lookUp()
+        .catch(() => {})
+        .finally(() => this.#naming.delete(contact.id))
+    this.#naming.set(contact.id, pending)
+    return pending
+  }
+}

@@ -1,0 +1,171 @@
+import type { TurnEnd, TurnEvent } from '../core/harness.ts'
+import type { Tasks } from '../core/tasks.ts'
+import { hasBackgroundWork } from './background.ts'
+import { endOf, textOf } from './endings.ts'
+import { ownReach } from './ids.ts'
+import type { Agent, Chunk, Context, Events, Session, SessionEvent, ToolCall, UserMessage } from './types.ts'
+
+interface Request {
+  readonly message: UserMessage
+  readonly watch: (event: TurnEvent) => void
+  readonly end: (end: TurnEnd) => void
+}
+
+interface Track {
+  /** Ours, from when it is handed to dsh until its turn ends. */
+  request?: Request | undefined
+  /** The running turn, and whose it is: ours, typed at the desk, or woken by background work. */
+  turn?: { origin: 'chat' | 'desk' | 'background'; text: string; readonly calls: Map<string, ToolCall> } | undefined
+  /** Whether background work that ends now may have been asked for from the chat. */
+  chatIsWaiting: boolean
+}
+
+/** Maps dsh's events to turns. An idle agent does not mean that our message was answered; only its turn's end does. */
+export class Feed {
+  readonly #ctx: Context
+  readonly #tracks = new WeakMap<Session, Track>()
+  onFollowUp: (sessionId: string, end: TurnEnd) => void = () => {}
+
+  constructor(ctx: Context, tasks: Tasks) {
+    this.#ctx = ctx
+    const on = <Name extends keyof Events>(name: Name, listener: Events[Name]): unknown =>
+      ctx.on(name, listener, { global: true })
+    on('agent/inbox/claimed', ({ agent, message }) => this.#claimed(agent, message))
+    on('session/event', (session, event) => this.#event(session, event))
+    // Only one of the two stream feeds fires on a given host.
+    on('agent/assistant-stream', ({ agent, frame }) => {
+      const track = this.#tracks.get(agent.session)
+      if (frame.type === 'start') emit(track, { type: 'request' })
+      else if (frame.chunk) stream(track, frame.chunk)
+    })
+    on('agent/inbox/discarded', ({ agent, message }) => {
+      const request = this.#tracks.get(agent.session)?.request
+      // Later, because waking a parked message discards it too.
+      if (request?.message.id === message.id)
+        tasks.run('discarded', () => Promise.resolve().then(() => this.#ifDropped(agent, request)))
+    })
+    on('agent/disposed', ({ agent }) => this.#tracks.get(agent.session)?.request?.end({ kind: 'cut-off' }))
+    on('agent/status', ({ agent, status }) => {
+      if (status === 'idle' && this.#tracks.get(agent.session)?.request)
+        tasks.run('wake', () => Promise.resolve().then(() => this.#wakeParked(agent)))
+    })
+  }
+
+  /** Throws, having started nothing, if the agent takes no more input. */
+  run(agent: Agent, message: UserMessage, watch: (event: TurnEvent) => void, signal: AbortSignal): Promise<TurnEnd> {
+    const { promise, resolve } = Promise.withResolvers<TurnEnd>()
+    const track = this.#trackOf(agent.session)
+    const end = (result: TurnEnd): void => {
+      track.request = undefined
+      signal.removeEventListener('abort', cancel)
+      resolve(result)
+    }
+    const cancel = (): void => {
+      try {
+        if (track.turn?.origin === 'chat') return agent.cancel({ kind: 'user' }, { keepInbox: true })
+        agent.inbox.remove(message.id)
+      } catch {
+        // It is closing, which ends the turn as well. A throw from an abort listener would end the process.
+      }
+      end({ kind: 'cancelled' })
+    }
+    track.request = { message, watch, end }
+    signal.addEventListener('abort', cancel)
+    try {
+      agent.followup(message)
+    } catch (error) {
+      end({ kind: 'cancelled' })
+      throw error
+    }
+    return promise
+  }
+
+  /** Whether the running turn is one that the chat will hear the result of. */
+  concernsChat(agent: Agent): boolean {
+    const track = this.#tracks.get(agent.session)
+    return track?.turn?.origin === 'chat' || this.isFollowUp(agent)
+  }
+
+  isFollowUp(agent: Agent): boolean {
+    const track = this.#tracks.get(agent.session)
+    return track?.turn?.origin === 'background' && track.chatIsWaiting
+  }
+
+  callOf(agent: Agent, callId: string | undefined): ToolCall | undefined {
+    return this.#tracks.get(agent.session)?.turn?.calls.get(callId ?? '')
+  }
+
+  #trackOf(session: Session): Track {
+    const track = this.#tracks.get(session) ?? { chatIsWaiting: true }
+    this.#tracks.set(session, track)
+    return track
+  }
+
+  #isQueued(agent: Agent, request: Request): boolean {
+    return agent.inbox.nextTurn.some(({ id }) => id === request.message.id)
+  }
+
+  #ifDropped(agent: Agent, request: Request): void {
+    const track = this.#trackOf(agent.session)
+    if (track.request === request && track.turn?.origin !== 'chat' && !this.#isQueued(agent, request))
+      request.end({ kind: 'cut-off' })
+  }
+
+  /** After somebody else's turn fails or is stopped, dsh leaves what was queued behind it where it is. */
+  #wakeParked(agent: Agent): void {
+    const { request } = this.#trackOf(agent.session)
+    if (request && agent.status === 'idle' && agent.inbox.remove(request.message.id)) agent.followup(request.message)
+  }
+
+  #claimed(agent: Agent, message: UserMessage): void {
+    if (!ownReach(agent.session.id)) return
+    const track = this.#trackOf(agent.session)
+    track.turn ??= { origin: 'background', text: '', calls: new Map() }
+    if (message.id === track.request?.message.id) {
+      track.turn.origin = 'chat'
+      track.chatIsWaiting = true
+    } else if (message.source.kind === 'user' && track.turn.origin === 'background') {
+      track.turn.origin = 'desk'
+      track.chatIsWaiting &&= hasBackgroundWork(this.#ctx, agent)
+    }
+  }
+
+  #event(session: Session, event: SessionEvent): void {
+    const track = this.#tracks.get(session)
+    const turn = track?.turn
+    if (!track || !turn) return
+    switch (event.type) {
+      case 'assistant/chunk':
+        return stream(track, event.data.chunk)
+      case 'step/start':
+      case 'llm/retry':
+        return emit(track, { type: 'request' })
+      case 'user/message':
+        if (event.data.id === track.request?.message.id) emit(track, { type: 'admitted' })
+        return
+      case 'assistant/message': {
+        const text = textOf(event.data.message.content)
+        turn.text = text || turn.text
+        return emit(track, { type: 'response', text })
+      }
+      case 'tool/call':
+        turn.calls.set(event.data.callId, event.data)
+        return emit(track, { type: 'tool', name: event.data.name })
+      case 'turn/end': {
+        const end = endOf(event.data.reason, turn.text)
+        track.turn = undefined
+        if (turn.origin === 'chat') track.request?.end(end)
+        else if (turn.origin === 'background' && track.chatIsWaiting) this.onFollowUp(session.id, end)
+      }
+    }
+  }
+}
+
+function emit(track: Track | undefined, event: TurnEvent): void {
+  if (track?.turn?.origin === 'chat') track.request?.watch(event)
+}
+
+function stream(track: Track | undefined, chunk: Chunk): void {
+  if (chunk.type.endsWith('-delta'))
+    emit(track, { type: 'delta', text: chunk.type === 'text-delta' ? (chunk.text ?? '') : '' })
+}

@@ -1,0 +1,106 @@
+import { isDeepStrictEqual } from 'node:util'
+import { sleep } from '../core/clock.ts'
+import type { Config } from '../core/config/config.ts'
+import type { Harness, ToolDefinition } from '../core/harness.ts'
+import { errorCode } from '../core/i18n.ts'
+import type { Log } from '../core/log.ts'
+import type { Tasks } from '../core/tasks.ts'
+import { routeRequests } from './consult.ts'
+import { pastTurnOf } from './endings.ts'
+import { Feed } from './feed.ts'
+import { newSessionId, RELAYED } from './ids.ts'
+import { defaultModel, Opener } from './opener.ts'
+import type { Policy } from './policy.ts'
+import { Pool } from './pool.ts'
+import type { Agent, Context, Services, UserMessage } from './types.ts'
+
+/** The two names that 0.2 releases give to the refusal of an agent that is being disposed. */
+const CLOSING = new Set<unknown>(['AGENT_CLOSED', 'AGENT_INPUT_CLOSED'])
+const OPTIONAL_SERVICES: (keyof Services)[] = ['agentPresets', 'sessionQuery', 'sessionTitle', 'credentials', 'jobs']
+
+export interface Needs {
+  readonly config: Config
+  readonly log: Log
+  readonly tasks: Tasks
+}
+
+export function createHarness(
+  ctx: Context,
+  policy: Policy,
+  { config, log, tasks }: Needs,
+): Harness & { close(): Promise<void> } {
+  const feed = new Feed(ctx, tasks)
+  const pool = new Pool(ctx, new Opener(ctx, policy, log), tasks, config)
+  /** What can only be seen on an agent, once there has been one. */
+  const seen: Record<string, string> = {}
+
+  async function prepare(agent: Agent): Promise<void> {
+    policy.apply(agent)
+    seen.modelSelection = agent.model?.select ? 'agent.model' : 'agent/request'
+    seen.sessionEvents = 'events' in agent.session ? 'present' : 'absent'
+    // On 0.2 a resumed agent keeps its recorded model, whatever `agentOptions` says.
+    const wanted = defaultModel(ctx)
+    if (wanted && !isDeepStrictEqual(agent.model?.current?.(), wanted)) await agent.model?.select?.(wanted)
+  }
+
+  return {
+    newSessionId,
+
+    async run(spec, { id, text }, watch, signal) {
+      const source = { kind: spec.reach === 'host' ? 'user' : RELAYED }
+      const message: UserMessage = { id, role: 'user', content: [{ type: 'text', text }], source }
+      const turn = async (agent: Agent): ReturnType<Harness['run']> => {
+        await prepare(agent)
+        if (tasks.signal.aborted) return { kind: 'cut-off' }
+        if (signal.aborted) return { kind: 'cancelled' }
+        const end = await feed.run(agent, message, watch, signal)
+        // The answer is on dsh's disk before it is on anybody's phone, or a crash could leave the two at odds.
+        if ('text' in end)
+          await ctx.sessions
+            .flush(agent.session)
+            .catch((error: unknown) => log.warn(`session ${spec.id} was not saved`, error))
+        return end
+      }
+      try {
+        return await pool.use(spec, turn)
+      } catch (error) {
+        if (!CLOSING.has(errorCode(error))) throw error
+        await sleep(tasks.clock, 100, tasks.signal)
+        return pool.use({ ...spec, age: 'unused' }, turn)
+      }
+    },
+
+    // With the agent open, dsh reads the log from memory. Otherwise it would first list every stored session.
+    lookUp: (spec, promptId) =>
+      pool.use(spec, async (agent) => {
+        agent.inbox.remove(promptId)
+        const query = ctx.get('sessionQuery')
+        if (!query) return { kind: 'cut-off', hadEffects: true }
+        return pastTurnOf((await query.readSession(spec.id)).events, promptId, (tool) => policy.isRepeatable(tool))
+      }),
+
+    interrupt(sessionId) {
+      const agent = ctx.agents.get(sessionId)
+      if (!agent || !feed.isFollowUp(agent)) return false
+      agent.cancel({ kind: 'user' }, { keepInbox: true })
+      return true
+    },
+
+    onFollowUp(listener) {
+      feed.onFollowUp = listener
+    },
+    addTool: (tool) => policy.addTool(tool as ToolDefinition),
+    consult: (consultant) => routeRequests(ctx, feed, consultant),
+    credential: async (name) => (await ctx.get('credentials')?.resolve(name))?.value ?? process.env[name],
+    model: () => defaultModel(ctx)?.model ?? '?',
+    diagnose: () => ({
+      agents: pool.size,
+      probes: {
+        ...Object.fromEntries(OPTIONAL_SERVICES.map((name) => [name, ctx.get(name) ? 'present' : 'absent'])),
+        questions: ctx.get('userQuestions')?.registerProvider ? 'tools/execute' : 'user-questions/request',
+        ...seen,
+      },
+    }),
+    close: () => pool.close(),
+  }
+}

@@ -1,0 +1,43 @@
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import { type Clock, systemClock } from '../core/clock.ts'
+import { unlessAborted } from '../core/tasks.ts'
+import { createHarness, type Needs } from './harness.ts'
+import { Policy } from './policy.ts'
+import type { Context } from './types.ts'
+
+/** The dsh that the plugin is loaded in. */
+export interface Host {
+  readonly home: string
+  readonly clock: Clock
+  /** Aborts when the plugin is unloaded. */
+  readonly signal: AbortSignal
+  harness(needs: Needs): ReturnType<typeof createHarness>
+  /** Offers `ctx.parley` to other plugins. */
+  publish(service: unknown): void
+}
+
+/** Runs `main` once dsh has loaded, and makes unloading wait for it to return. `main` must not reject. */
+export function attach(ctx: Context, main: (host: Host) => Promise<void>): void {
+  // First, and whatever else fails: a confined session is never open to the stock tools.
+  const policy = new Policy(ctx)
+  ctx.effect(() => {
+    const unload = new AbortController()
+    const { signal } = unload
+    const start = (): Promise<void> =>
+      main({
+        home: ctx.get('dshHomePath')?.() ?? (process.env.DSH_HOME || join(homedir(), '.dsh')),
+        clock: ctx.get('parleyClock') ?? systemClock,
+        signal,
+        harness: (needs) => createHarness(ctx, policy, needs),
+        publish: (service) => void ctx.provide('parley', service),
+      })
+    // Awaiting the loader inside `apply` would deadlock the start, and it only fails if dsh is going down.
+    const loaded = Promise.resolve().then(() => ctx.get('loader')?.await())
+    const done = unlessAborted(loaded, signal).then(start, () => {})
+    return () => {
+      unload.abort()
+      return done
+    }
+  })
+}

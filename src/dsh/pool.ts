@@ -1,0 +1,85 @@
+import { type Cancel, MINUTE } from '../core/clock.ts'
+import type { Config } from '../core/config/config.ts'
+import type { SessionSpec } from '../core/harness.ts'
+import type { Tasks } from '../core/tasks.ts'
+import { hasBackgroundWork } from './background.ts'
+import type { Opener } from './opener.ts'
+import type { Agent, AgentHandle, Context } from './types.ts'
+
+/** Keeps recently used agents alive and releases the rest. The core uses a session from one place at a time. */
+export class Pool {
+  readonly #ctx: Context
+  readonly #opener: Opener
+  readonly #tasks: Tasks
+  readonly #config: Config
+  /** Agents that we opened, and so may dispose. One that the web UI opened is only borrowed. */
+  readonly #handles = new Map<string, AgentHandle>()
+  /** Those not in use, longest idle first. */
+  readonly #idle = new Map<string, Cancel>()
+  readonly #closing = new Map<string, Promise<void>>()
+
+  constructor(ctx: Context, opener: Opener, tasks: Tasks, config: Config) {
+    this.#ctx = ctx
+    this.#opener = opener
+    this.#tasks = tasks
+    this.#config = config
+  }
+
+  get size(): number {
+    return this.#handles.size
+  }
+
+  async use<T>(spec: SessionSpec, work: (agent: Agent) => Promise<T>): Promise<T> {
+    const { id } = spec
+    this.#unpark(id)
+    try {
+      await this.#closing.get(id)
+      let agent = this.#ctx.agents.get(id)
+      if (!agent) {
+        const handle = await this.#opener.open(spec)
+        this.#handles.set(id, handle)
+        agent = handle.agent
+      }
+      return await work(agent)
+    } finally {
+      if (this.#handles.has(id)) this.#park(id)
+      for (const other of [...this.#idle.keys()].slice(0, -this.#config.settings.agents.maxIdle)) this.#release(other)
+    }
+  }
+
+  #unpark(id: string): void {
+    this.#idle.get(id)?.()
+    this.#idle.delete(id)
+  }
+
+  #park(id: string): void {
+    this.#unpark(id)
+    this.#idle.set(
+      id,
+      this.#tasks.clock.after(this.#config.settings.agents.idleMinutes * MINUTE, () => this.#release(id)),
+    )
+  }
+
+  #release(id: string): void {
+    const handle = this.#handles.get(id)
+    if (!handle) return
+    const { agent } = handle
+    // Disposing would abort a turn typed at the desk, or end the background work that a chat is waiting for.
+    if (agent.status !== 'idle' || agent.inbox.nextTurn.length > 0 || hasBackgroundWork(this.#ctx, agent))
+      return this.#park(id)
+    this.#unpark(id)
+    this.#handles.delete(id)
+    const closing = handle.dispose().finally(() => this.#closing.delete(id))
+    this.#closing.set(
+      id,
+      closing.catch(() => {}),
+    )
+    this.#tasks.run(`releasing ${id}`, () => closing)
+  }
+
+  /** Ends the running turns, so that dsh's log shows them as cut off. */
+  async close(): Promise<void> {
+    await Promise.allSettled([...this.#handles.values()].map((handle) => handle.dispose()))
+    this.#handles.clear()
+  }
+}

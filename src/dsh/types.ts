@@ -1,0 +1,179 @@
+import type { Clock } from '../core/clock.ts'
+
+/**
+ * The part of dsh that we use, as both 0.1.0-rc.8 and 0.2 shape it. It is written out because the two lines'
+ * own types contradict each other. An optional member exists on only one of them, and is a probe.
+ */
+
+export interface Block {
+  readonly type: string
+  readonly text?: string
+}
+
+export interface UserMessage {
+  readonly id: string
+  readonly role: 'user'
+  readonly content: readonly Block[]
+  readonly source: { readonly kind: string }
+}
+
+export interface Chunk {
+  readonly type: string
+  readonly text?: string
+}
+
+export interface EndReason {
+  readonly kind: string
+  readonly reason?: { readonly kind?: string }
+  readonly error?: { readonly code?: string; readonly message?: string; readonly status?: number }
+}
+
+export type SessionEvent =
+  | { readonly type: 'turn/start' | 'step/start' | 'llm/retry'; readonly data: unknown }
+  | { readonly type: 'turn/end'; readonly data: { readonly reason: EndReason } }
+  | { readonly type: 'user/message'; readonly data: UserMessage }
+  | { readonly type: 'assistant/chunk'; readonly data: { readonly chunk: Chunk } }
+  | { readonly type: 'assistant/message'; readonly data: { readonly message: { readonly content: readonly Block[] } } }
+  | { readonly type: 'tool/call'; readonly data: ToolCall }
+
+export interface ToolCall {
+  readonly callId: string
+  readonly name: string
+  /** JSON. */
+  readonly arguments: string
+}
+
+export interface Session {
+  readonly id: string
+  readonly header: { readonly parentSession?: string; readonly origin?: string; readonly agentPreset?: string }
+}
+
+export interface ModelChoice {
+  readonly provider: string
+  readonly model: string
+  readonly reasoningEffort?: string
+}
+
+export interface Agent {
+  readonly session: Session
+  readonly ctx: Context
+  readonly status: 'idle' | 'running'
+  readonly inbox: { readonly nextTurn: readonly UserMessage[]; remove(id: string): boolean }
+  readonly model?: { select?(choice: ModelChoice): unknown; current?(): ModelChoice | undefined }
+  followup(message: UserMessage): void
+  cancel(cause: { kind: 'user' }, options: { keepInbox: boolean }): void
+}
+
+export interface AgentHandle {
+  readonly agent: Agent
+  dispose(): Promise<void>
+}
+
+export interface OpenOptions {
+  readonly agentOptions: ModelChoice | Record<string, never>
+  setup(agentCtx: Context, agent?: Agent): Promise<void>
+}
+
+export interface ToolExecution {
+  readonly name: string
+  readonly arguments: unknown
+  readonly agent?: Agent
+  readonly signal: AbortSignal
+}
+
+export interface Question {
+  readonly id: string
+  readonly question: string
+  readonly detail?: string
+  readonly options?: readonly { readonly label: string; readonly description?: string }[]
+  /** The service's spelling, and the tool's. */
+  readonly multiSelect?: boolean
+  readonly multi_select?: boolean
+}
+
+export interface Answers {
+  readonly answers: { id: string; selected: string[]; custom?: string }[]
+}
+
+export interface Services {
+  agents: {
+    get(id: string): Agent | undefined
+    list(): Agent[]
+    create(
+      options: OpenOptions & { sessionId: string; meta: { cwd: string; agentPreset?: string } },
+    ): Promise<AgentHandle>
+    resume(options: OpenOptions & { resumeSessionId: string }): Promise<AgentHandle>
+    withoutInitiator<T>(work: () => T): T
+  }
+  sessions: { flush(session: Session): Promise<unknown> }
+  sessionQuery: { readSession(id: string): Promise<{ readonly events: readonly SessionEvent[] }> }
+  sessionTitle: { rename(session: Session, title: string): unknown }
+  agentDefaultModel: { currentSelection(): ModelChoice | undefined }
+  agentPresets: {
+    resolve(id?: string): Promise<{ id: string }>
+    mount(agentCtx: Context, id: string): Promise<unknown>
+  }
+  compaction: unknown
+  credentials: { resolve(name: string): Promise<{ value: string } | undefined> }
+  dshHomePath: () => string
+  jobs: { list(owner: Agent | string): { readonly status: string }[] }
+  loader: { await(): Promise<unknown>; import(name: string): Promise<{ default?: unknown }> }
+  systemPrompt: {
+    section(section: { name: string; order: number; text: string; complete?: boolean }): unknown
+    suppressRuntimeContext(): unknown
+  }
+  tools: {
+    register(definition: {
+      name: string
+      description: string
+      parameters: unknown
+      output: { schema: { type: 'string' }; render(args: unknown, value: string): Block[] }
+      execute(args: unknown, exec: ToolExecution): Promise<string>
+    }): unknown
+    restrict(filter: { allow: string[] }): unknown
+    presentAs?(mode: 'native'): unknown
+    guard(guard: (exec: ToolExecution) => string | undefined): unknown
+  }
+  userQuestions: { registerProvider?: unknown }
+  /** Ours, if another plugin provides it: the clock that the bot runs on. */
+  parleyClock: Clock
+}
+
+type Waterfall<In, Out> = (input: In, next: () => Promise<Out>) => Promise<Out>
+type StepDecision = { kind: 'reject' } | { kind: 'enter'; messages: readonly UserMessage[] }
+
+export interface Events {
+  'agent/created'(event: { agent: Agent }): void
+  'agent/disposed'(event: { agent: Agent }): void
+  'agent/status'(event: { agent: Agent; status: Agent['status'] }): void
+  'agent/inbox/claimed'(event: { agent: Agent; message: UserMessage }): void
+  'agent/inbox/discarded'(event: { agent: Agent; message: UserMessage }): void
+  'agent/assistant-stream'(event: { agent: Agent; frame: { type: string; chunk?: Chunk } }): void
+  'session/event'(session: Session, event: SessionEvent): void
+  'agent/pre-step': Waterfall<{ agent: Agent }, StepDecision>
+  'agent/request': Waterfall<unknown, ModelChoice>
+  'tools/execute': Waterfall<ToolExecution, unknown>
+  'approval/request': Waterfall<
+    { agent: Agent; toolName: string; callId?: string; reason?: string; signal?: AbortSignal },
+    'allowed-once' | 'rejected' | 'cancelled' | 'unavailable'
+  >
+  'user-questions/request': Waterfall<{ agent?: Agent; questions: readonly Question[]; signal?: AbortSignal }, Answers>
+}
+
+export interface Context {
+  readonly agents: Services['agents']
+  readonly sessions: Services['sessions']
+  /** On an agent's own context, on rc.8. */
+  readonly agent?: Agent
+  get<Name extends keyof Services>(name: Name): Services[Name] | undefined
+  on<Name extends keyof Events>(
+    name: Name,
+    listener: Events[Name],
+    options?: { global?: boolean; prepend?: boolean },
+  ): unknown
+  inject(names: (keyof Services)[], run: (ctx: Context) => void): unknown
+  provide(name: string, service: unknown): unknown
+  effect(start: () => () => unknown): unknown
+  isolate(name: string): Context
+  plugin(plugin: unknown): PromiseLike<unknown>
+}

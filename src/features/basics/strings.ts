@@ -1,0 +1,85 @@
+import type { Localized } from '../../core/i18n.ts'
+
+export const strings = {
+  helpFooter: {
+    en: '\nAnything else goes to the assistant.',
+    'zh-TW': '\n其他訊息都會交給助理。',
+    'zh-CN': '\n其他消息都会交给助手。',
+    ja: '\nそれ以外のメッセージはアシスタントに届きます。',
+    ko: '\n그 밖의 메시지는 어시스턴트에게 전달됩니다.',
+  },
+  fresh: {
+    en: 'Started a new conversation.',
+    'zh-TW': '已開始新的對話。',
+    'zh-CN': '已开始新的对话。',
+    ja: '新しい会話を始めました。',
+    ko: '새 대화를 시작했습니다.',
+  },
+  stopped: { en: 'Stopped.', 'zh-TW': '已停止。', 'zh-CN': '已停止。', ja: '停止しました。', ko: '중지했습니다.' },
+  nothingToStop: {
+    en: 'Nothing is running.',
+    'zh-TW': '目前沒有進行中的工作。',
+    'zh-CN': '目前没有进行中的工作。',
+    ja: '実行中の作業はありません。',
+    ko: '진행 중인 작업이 없습니다.',
+  },
+  nothingToRetry: {
+    en: 'There is nothing to retry.',
+    'zh-TW': '沒有需要重試的請求。',
+    'zh-CN': '没有需要重试的请求。',
+    ja: 'やり直す依頼はありません。',
+    ko: '다시 시도할 요청이 없습니다.',
+  },
+  nothingHeld: {
+    en: 'Nothing is being held for you.',
+    'zh-TW': '沒有暫存的訊息。',
+    'zh-CN': '没有暂存的消息。',
+    ja: '保留中のメッセージはありません。',
+    ko: '보류 중인 메시지가 없습니다.',
+  },
+  idle: { en: 'Idle', 'zh-TW': '閒置中', 'zh-CN': '空闲中', ja: '待機中', ko: '대기 중' },
+  working: (seconds: number): Localized => ({
+    en: `Working, for ${seconds} s`,
+    'zh-TW': `工作中，已經 ${seconds} 秒`,
+    'zh-CN': `工作中，已经 ${seconds} 秒`,
+    ja: `作業中（${seconds} 秒経過）`,
+    ko: `작업 중 (${seconds}초 경과)`,
+  }),
+  waiting: (count: number): Localized => ({
+    en: `Messages waiting: ${count}`,
+    'zh-TW': `排隊中的訊息：${count}`,
+    'zh-CN': `排队中的消息：${count}`,
+    ja: `順番待ちのメッセージ: ${count}`,
+    ko: `기다리는 메시지: ${count}`,
+  }),
+  role: {
+    owner: {
+      en: 'You: owner',
+      'zh-TW': '你的身分：擁有者',
+      'zh-CN': '你的身份：主人',
+      ja: 'あなた: オーナー',
+      ko: '내 역할: 소유자',
+    },
+    member: {
+      en: 'You: member',
+      'zh-TW': '你的身分：成員',
+      'zh-CN': '你的身份：成员',
+      ja: 'あなた: メンバー',
+      ko: '내 역할: 멤버',
+    },
+  },
+  model: (model: string): Localized => ({
+    en: `Model: ${model}`,
+    'zh-TW': `模型：${model}`,
+    'zh-CN': `模型：${model}`,
+    ja: `モデル: ${model}`,
+    ko: `모델: ${model}`,
+  }),
+  folder: (path: string): Localized => ({
+    en: `Folder: ${path}`,
+    'zh-TW': `資料夾：${path}`,
+    'zh-CN': `文件夹：${path}`,
+    ja: `フォルダー: ${path}`,
+    ko: `폴더: ${path}`,
+  }),
+} as const

@@ -1,0 +1,8 @@
+import type { Feature } from '../core/bot.ts'
+import { alerts } from './alerts/index.ts'
+import { basics } from './basics/index.ts'
+import { files } from './files/index.ts'
+import { housekeeping } from './housekeeping/index.ts'
+import { requests } from './requests/index.ts'
+
+export const features: readonly Feature[] = [basics, files, requests, alerts, housekeeping]
