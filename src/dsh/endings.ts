@@ -61,6 +61,7 @@ export function pastTurnOf(
   for (const event of events.slice(start)) {
     if (event.type === 'assistant/message') text = textOf(event.data.message.content) || text
     if (event.type === 'tool/call') hadEffects ||= !READ_ONLY.has(event.data.name) && !isRepeatable(event.data.name)
+    if (event.type === 'turn/start') return { kind: 'cancelled', hadEffects }
     if (event.type === 'turn/end') return { ...endOf(event.data.reason, text), hadEffects }
   }
   return { kind: 'cut-off', hadEffects }

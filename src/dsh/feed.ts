@@ -3,7 +3,7 @@ import type { Tasks } from '../core/tasks.ts'
 import { hasBackgroundWork } from './background.ts'
 import { endOf, textOf } from './endings.ts'
 import { ownReach } from './ids.ts'
-import type { Agent, Chunk, Context, Events, Session, SessionEvent, ToolCall, UserMessage } from './types.ts'
+import type { Agent, Chunk, Context, EndReason, Events, Session, SessionEvent, ToolCall, UserMessage } from './types.ts'
 
 interface Request {
   readonly message: UserMessage
@@ -11,11 +11,18 @@ interface Request {
   readonly end: (end: TurnEnd) => void
 }
 
+interface Turn {
+  /** Ours, typed in the web UI, or woken by background work. */
+  origin: 'chat' | 'desk' | 'background'
+  text: string
+  readonly calls: Map<string, ToolCall>
+  signal?: AbortSignal
+}
+
 interface Track {
   /** Ours, from when it is handed to dsh until its turn ends. */
   request?: Request | undefined
-  /** The running turn, and whose it is: ours, typed at the desk, or woken by background work. */
-  turn?: { origin: 'chat' | 'desk' | 'background'; text: string; readonly calls: Map<string, ToolCall> } | undefined
+  turn?: Turn | undefined
   /** Whether background work that ends now may have been asked for from the chat. */
   chatIsWaiting: boolean
 }
@@ -45,9 +52,17 @@ export class Feed {
         tasks.run('discarded', () => Promise.resolve().then(() => this.#ifDropped(agent, request)))
     })
     on('agent/disposed', ({ agent }) => this.#tracks.get(agent.session)?.request?.end({ kind: 'cut-off' }))
+    on('agent/pre-step', ({ agent, signal }, next) => {
+      const turn = this.#tracks.get(agent.session)?.turn
+      if (turn) turn.signal = signal
+      return next()
+    })
     on('agent/status', ({ agent, status }) => {
-      if (status === 'idle' && this.#tracks.get(agent.session)?.request)
-        tasks.run('wake', () => Promise.resolve().then(() => this.#wakeParked(agent)))
+      const track = this.#tracks.get(agent.session)
+      if (status !== 'idle' || !track) return
+      // See `cancelTurn`: a turn that somebody else aborts may end without saying so.
+      if (track.turn) this.#ended(agent.session, track, { kind: 'aborted', reason: track.turn.signal?.reason })
+      if (track.request) tasks.run('wake', () => Promise.resolve().then(() => this.#wakeParked(agent)))
     })
   }
 
@@ -62,7 +77,7 @@ export class Feed {
     }
     const cancel = (): void => {
       try {
-        if (track.turn?.origin === 'chat') return agent.cancel({ kind: 'user' }, { keepInbox: true })
+        if (track.turn?.origin === 'chat') return cancelTurn(agent)
         agent.inbox.remove(message.id)
       } catch {
         // It is closing, which ends the turn as well. A throw from an abort listener would end the process.
@@ -151,14 +166,25 @@ export class Feed {
       case 'tool/call':
         turn.calls.set(event.data.callId, event.data)
         return emit(track, { type: 'tool', name: event.data.name })
-      case 'turn/end': {
-        const end = endOf(event.data.reason, turn.text)
-        track.turn = undefined
-        if (turn.origin === 'chat') track.request?.end(end)
-        else if (turn.origin === 'background' && track.chatIsWaiting) this.onFollowUp(session.id, end)
-      }
+      case 'turn/end':
+        return this.#ended(session, track, event.data.reason)
     }
   }
+
+  #ended(session: Session, track: Track, reason: EndReason): void {
+    const { origin, text = '' } = track.turn ?? {}
+    track.turn = undefined
+    if (origin === 'chat') track.request?.end(endOf(reason, text))
+    else if (origin === 'background' && track.chatIsWaiting) this.onFollowUp(session.id, endOf(reason, text))
+  }
+}
+
+/**
+ * The cause is frozen because Node's `fetch` puts a hidden `stack` on the reason that it is aborted with, after
+ * which dsh refuses to log it, and the turn never gets its `turn/end`.
+ */
+export function cancelTurn(agent: Agent): void {
+  agent.cancel(Object.freeze({ kind: 'user' }), { keepInbox: true })
 }
 
 function emit(track: Track | undefined, event: TurnEvent): void {

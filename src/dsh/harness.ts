@@ -7,7 +7,7 @@ import type { Log } from '../core/log.ts'
 import type { Tasks } from '../core/tasks.ts'
 import { routeRequests } from './consult.ts'
 import { pastTurnOf } from './endings.ts'
-import { Feed } from './feed.ts'
+import { cancelTurn, Feed } from './feed.ts'
 import { newSessionId, RELAYED } from './ids.ts'
 import { defaultModel, Opener } from './opener.ts'
 import type { Policy } from './policy.ts'
@@ -82,7 +82,7 @@ export function createHarness(
     interrupt(sessionId) {
       const agent = ctx.agents.get(sessionId)
       if (!agent || !feed.isFollowUp(agent)) return false
-      agent.cancel({ kind: 'user' }, { keepInbox: true })
+      cancelTurn(agent)
       return true
     },
 

@@ -150,7 +150,7 @@ export interface Events {
   'agent/inbox/discarded'(event: { agent: Agent; message: UserMessage }): void
   'agent/assistant-stream'(event: { agent: Agent; frame: { type: string; chunk?: Chunk } }): void
   'session/event'(session: Session, event: SessionEvent): void
-  'agent/pre-step': Waterfall<{ agent: Agent }, StepDecision>
+  'agent/pre-step': Waterfall<{ agent: Agent; signal: AbortSignal }, StepDecision>
   'agent/request': Waterfall<unknown, ModelChoice>
   'tools/execute': Waterfall<ToolExecution, unknown>
   'approval/request': Waterfall<

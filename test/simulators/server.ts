@@ -1,0 +1,135 @@
+import { EventEmitter, once } from 'node:events'
+import { createServer } from 'node:http'
+import { buffer } from 'node:stream/consumers'
+
+/** Time as the simulators see it. A test moves it together with the bot's. */
+export class TestClock {
+  offset = 0
+  now = () => Date.now() + this.offset
+}
+
+/** An HTTP server on loopback whose state a test can wait on. */
+export class Simulator {
+  url = ''
+  /** Every way in which the client broke the protocol. Tests expect none. */
+  violations: string[] = []
+  /** Fails sends: `500` and `drop` before taking them, `lose` and `hang` after. */
+  outage: '500' | 'drop' | 'lose' | 'hang' | undefined
+  failedSends = 0
+  #changes = new EventEmitter().setMaxListeners(0)
+  server = createServer({ keepAliveTimeout: 120_000 }, async (request, response) => {
+    try {
+      const raw = await buffer(request)
+      const json = (value, status = 200, headers = {}) => {
+        response.writeHead(status, { 'content-type': 'application/json', ...headers })
+        response.end(typeof value === 'string' ? value : JSON.stringify(value))
+      }
+      const body = request.headers['content-type']?.includes('json') && raw.length ? JSON.parse(raw.toString()) : {}
+      await this.handle({ request, response, url: new URL(request.url, this.url), raw, body, json })
+    } catch (error) {
+      if (!request.aborted) this.violations.push(`${request.url}: ${error.stack}`)
+      response.destroy()
+    }
+    this.changed()
+  })
+
+  async start() {
+    await once(this.server.listen(0, '127.0.0.1'), 'listening')
+    this.url = `http://127.0.0.1:${this.server.address().port}`
+    return this
+  }
+
+  async stop() {
+    this.server.close()
+    this.server.closeAllConnections()
+  }
+
+  handle(_call): unknown {
+    throw new Error('not implemented')
+  }
+
+  require(condition, what) {
+    if (!condition) this.violations.push(what)
+  }
+
+  /** Runs a send through the current outage. `take` accepts it, and returns the arguments of `json`. */
+  throughOutage({ response, json }, take) {
+    const { outage } = this
+    if (outage) this.failedSends++
+    if (outage === '500') return json({ message: 'Internal server error' }, 500)
+    if (outage === 'drop') return response.destroy()
+    const answer = take()
+    if (outage === 'lose') response.destroy()
+    else if (outage !== 'hang') json(...answer)
+  }
+
+  changed() {
+    this.#changes.emit('change')
+  }
+
+  /** Resolves with the first truthy value of `check`, which is tried after each change. */
+  until(check, what = String(check), timeoutMs = 20_000) {
+    const overdue = new Error(`Gave up waiting for ${what}`)
+    return new Promise((resolve, reject) => {
+      const attempt = () => {
+        const value = check()
+        if (value) finish(() => resolve(value))
+      }
+      const finish = (settle) => {
+        clearTimeout(timer)
+        this.#changes.off('change', attempt)
+        settle()
+      }
+      const timer = setTimeout(() => finish(() => reject(overdue)), timeoutMs)
+      this.#changes.on('change', attempt)
+      attempt()
+    })
+  }
+}
+
+/** What one chat's phone shows. */
+export class Phone {
+  bubbles = []
+  #read = 0
+  #platform
+
+  constructor(platform) {
+    this.#platform = platform
+  }
+
+  get texts() {
+    return this.bubbles.map(({ text }) => text)
+  }
+
+  /** The texts that `next` has not yet returned. */
+  get unread() {
+    return this.texts.slice(this.#read)
+  }
+
+  show(bubble) {
+    this.bubbles.push({ ...bubble, at: performance.now() })
+    this.#platform.changed()
+  }
+
+  async nextBubble(timeoutMs?) {
+    const index = this.#read++
+    return this.#platform.until(
+      () => this.bubbles[index],
+      `bubble ${index + 1} after ${JSON.stringify(this.texts.slice(-3)).slice(0, 300)}`,
+      timeoutMs,
+    )
+  }
+
+  async next(timeoutMs?) {
+    return (await this.nextBubble(timeoutMs)).text
+  }
+
+  async ask(text, extra?) {
+    await this.say(text, extra)
+    return this.next()
+  }
+
+  say(_text, _extra?): unknown {
+    throw new Error('not implemented')
+  }
+}

@@ -1,0 +1,33 @@
+// A dsh plugin for tests. It gives the bot a clock that the test can move, and reaches dsh's settings.
+export const name = 'parley-test-probe'
+
+export function apply(ctx) {
+  let offset = Number(process.env.TEST_CLOCK_OFFSET ?? 0)
+  const timers = new Set()
+  const now = () => Date.now() + offset
+  const arm = (timer) => {
+    clearTimeout(timer.handle)
+    const fire = () => timers.delete(timer) && timer.run()
+    timer.handle = setTimeout(fire, Math.max(0, timer.due - now()))
+  }
+  ctx.provide('parleyClock', {
+    now,
+    after(ms, run) {
+      const timer = { due: now() + ms, run }
+      timers.add(timer)
+      arm(timer)
+      return () => timers.delete(timer) && clearTimeout(timer.handle)
+    },
+  })
+  const actions = {
+    offset(value) {
+      offset = value
+      for (const timer of [...timers].sort((a, b) => a.due - b.due)) arm(timer)
+    },
+    settings: ([section, values]) => ctx.get('settings').update(section, values),
+    published: () => ctx.get('parley').status(),
+  }
+  process.on('message', async ({ id, action, value }) => process.send({ id, value: await actions[action](value) }))
+  // A test that dies must not leave its dsh behind.
+  process.on('disconnect', () => process.exit(1))
+}
