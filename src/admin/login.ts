@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { Bot } from '../core/bot.ts'
 import type { Platform } from '../core/channel.ts'
 import { type Cancel, MINUTE } from '../core/clock.ts'
-import type { AccountEntry } from '../core/config/config.ts'
+import { type AccountEntry, platformOf } from '../core/config/config.ts'
 import { readConfigFile } from '../core/config/file.ts'
 import { sentenceFor, validate } from '../core/config/validate.ts'
 import { type Localized, Problem } from '../core/i18n.ts'
@@ -88,9 +88,7 @@ export class Logins {
   }
 
   #entries(platform: Platform): AccountEntry[] {
-    return this.#bot.config.accounts.filter(
-      ({ written }) => String(written.platform).trim().toLowerCase() === platform.id,
-    )
+    return this.#bot.config.accounts.filter(({ written }) => platformOf(written) === platform.id)
   }
 
   async *#flow(platform: Platform, request: LoginRequest, signal: AbortSignal): Running['steps'] {

@@ -1,7 +1,7 @@
 import manifest from '../../package.json' with { type: 'json' }
 import type { Bot } from '../core/bot.ts'
 import type { Health } from '../core/channel.ts'
-import type { AccountEntry } from '../core/config/config.ts'
+import { type AccountEntry, platformOf } from '../core/config/config.ts'
 import { type Language, type Localized, localize } from '../core/i18n.ts'
 import { type Trace, traces } from '../core/inbox/trace.ts'
 
@@ -43,7 +43,7 @@ function accountStatus(bot: Bot, entry: AccountEntry): AccountStatus {
   const problems = entry.problems.length > 0 ? entry.problems : 'problem' in health ? [health.problem] : []
   return {
     name: entry.name,
-    platform: entry.settings?.platform ?? String(entry.written.platform ?? '?'),
+    platform: platformOf(entry.written),
     state: health.state,
     problems: problems.map((text) => localize((language) => bot.log.redact(text[language]))),
     notes: account?.channel?.notes?.() ?? [],

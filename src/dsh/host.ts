@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { type Clock, systemClock } from '../core/clock.ts'
 import { unlessAborted } from '../core/tasks.ts'
 import { createHarness, type Needs } from './harness.ts'
+import { spareListCache } from './list-cache.ts'
 import { Policy } from './policy.ts'
 import type { Context } from './types.ts'
 
@@ -21,6 +22,7 @@ export interface Host {
 export function attach(ctx: Context, main: (host: Host) => Promise<void>): void {
   // First, and whatever else fails: a confined session is never open to the stock tools.
   const policy = new Policy(ctx)
+  spareListCache(ctx)
   ctx.effect(() => {
     const unload = new AbortController()
     const { signal } = unload

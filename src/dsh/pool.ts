@@ -6,6 +6,8 @@ import { hasBackgroundWork } from './background.ts'
 import type { Opener } from './opener.ts'
 import type { Agent, AgentHandle, Context } from './types.ts'
 
+const TRIM_AFTER_MS = 250
+
 /** Keeps recently used agents alive and releases the rest. The core uses a session from one place at a time. */
 export class Pool {
   readonly #ctx: Context
@@ -17,6 +19,7 @@ export class Pool {
   /** Those not in use, longest idle first. */
   readonly #idle = new Map<string, Cancel>()
   readonly #closing = new Map<string, Promise<void>>()
+  #trimming = false
 
   constructor(ctx: Context, opener: Opener, tasks: Tasks, config: Config) {
     this.#ctx = ctx
@@ -43,8 +46,19 @@ export class Pool {
       return await work(agent)
     } finally {
       if (this.#handles.has(id)) this.#park(id)
-      for (const other of [...this.#idle.keys()].slice(0, -this.#config.settings.agents.maxIdle)) this.#release(other)
+      this.#trimSoon()
     }
+  }
+
+  /** Not at once: the answer that has just been written should leave first. */
+  #trimSoon(): void {
+    const excess = (): string[] => [...this.#idle.keys()].slice(0, -this.#config.settings.agents.maxIdle)
+    if (this.#trimming || excess().length === 0) return
+    this.#trimming = true
+    this.#tasks.clock.after(TRIM_AFTER_MS, () => {
+      this.#trimming = false
+      for (const id of excess()) this.#release(id)
+    })
   }
 
   #unpark(id: string): void {

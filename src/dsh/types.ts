@@ -105,8 +105,13 @@ export interface Services {
     resume(options: OpenOptions & { resumeSessionId: string }): Promise<AgentHandle>
     withoutInitiator<T>(work: () => T): T
   }
-  sessions: { flush(session: Session): Promise<unknown> }
+  sessions: { get(id: string): Session | undefined; flush(session: Session): Promise<unknown> }
   sessionQuery: { readSession(id: string): Promise<{ readonly events: readonly SessionEvent[] }> }
+  sessionProjectionCache: {
+    readonly table?: { readonly size: number; get(id: string): unknown }
+    write?(session: Session): Promise<void>
+    markClean?(session: Session): void
+  }
   sessionTitle: { rename(session: Session, title: string): unknown }
   agentDefaultModel: { currentSelection(): ModelChoice | undefined }
   agentPresets: {

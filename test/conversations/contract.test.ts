@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest'
 import { calls, gate, says } from '../simulators/model.ts'
-import { channels, sharedWorld } from '../support/world.ts'
+import { channels } from '../support/world.ts'
+import { sharedWorld } from '../support/worlds.ts'
 
 describe.for(channels)('%s', (channel) => {
   const world = sharedWorld()

@@ -89,7 +89,8 @@ export class ModelSimulator extends Simulator {
       if (response.destroyed) return
       if (typeof piece === 'string') delta({ content: piece })
       else await piece
-      if (reply.overMs) await sleep(started + (reply.overMs * (index + 1)) / pieces.length - performance.now())
+      if (reply.overMs)
+        await sleep(Math.max(0, started + (reply.overMs * (index + 1)) / pieces.length - performance.now()))
     }
     if (reply.breaks) return void response.end()
     if (reply.call) {

@@ -1,8 +1,8 @@
+import assert from 'node:assert/strict'
 import { randomUUID } from 'node:crypto'
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { afterAll, afterEach, beforeAll, expect, inject } from 'vitest'
 import { IlinkSimulator } from '../simulators/ilink.ts'
 import { LineSimulator } from '../simulators/line.ts'
 import { ModelSimulator } from '../simulators/model.ts'
@@ -23,8 +23,7 @@ export class World {
   #names = 0
 
   /** `configure` may change the config. Each channel has owners `owner1`... and members `member1`... */
-  async open({ profile = 'web', configure = (_config, _world) => {}, boot = true } = {}) {
-    const { folder, template } = inject('packed')
+  async open({ folder, template }, { profile = 'web', configure = (_config, _world) => {}, boot = true } = {}) {
     this.profile = profile
     this.home = mkdtempSync(join(folder, 'home-'))
     cpSync(join(template, 'profiles', profile), join(this.home, 'profiles', profile), {
@@ -89,10 +88,9 @@ export class World {
     return started
   }
 
-  async spawnDsh() {
+  async spawnDsh(port) {
     const probe = pathToFileURL(join(import.meta.dirname, 'probe', 'index.js')).href
     writeFileSync(this.path('probe.yml'), JSON.stringify([{ insert: [{ id: 'probe', name: probe }] }]))
-    const port = await freePort()
     const web = this.profile === 'web' ? ['--no-open', '--port', String(port)] : []
     const dsh = this.spawn([dshBin, '--profile', this.profile, '--patch', this.path('probe.yml'), ...web], {
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
@@ -101,7 +99,8 @@ export class World {
   }
 
   async boot() {
-    this.dsh = await this.spawnDsh()
+    this.port ??= await freePort()
+    this.dsh = await this.spawnDsh(this.port)
     const settled = async () =>
       (await this.admin('status')).accounts.every(
         ({ platform, state }) => state !== 'connecting' || platform === 'wechat',
@@ -207,8 +206,11 @@ export class World {
 
   /** No test may leave a broken protocol or an unexpected error behind. */
   check() {
-    expect(this.simulators.flatMap((simulator) => simulator.violations.splice(0))).toEqual([])
-    expect(this.dsh?.output ?? '').not.toMatch(/unhandled|fatal/i)
+    assert.deepEqual(
+      this.simulators.flatMap((simulator) => simulator.violations.splice(0)),
+      [],
+    )
+    assert.doesNotMatch(this.dsh?.output ?? '', /unhandled|fatal/i)
   }
 
   async [Symbol.asyncDispose]() {
@@ -216,23 +218,4 @@ export class World {
     await Promise.all(this.simulators.map((simulator) => simulator.stop()))
     this.check()
   }
-}
-
-export function openWorld(options?) {
-  return new World().open(options)
-}
-
-/** One world for a whole file or group, which saves a boot for each test. */
-export function sharedWorld(options?) {
-  const world = new World()
-  beforeAll(async () => {
-    await world.open(options)
-  })
-  afterEach(() => {
-    world.check()
-    expect(world.dsh.alive).toBe(true)
-    expect(world.logs()).not.toMatch(/Z error /)
-  })
-  afterAll(() => world[Symbol.asyncDispose]())
-  return world
 }

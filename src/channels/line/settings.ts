@@ -1,5 +1,5 @@
-import * as z from 'zod'
-import { accountSchema, id, secret, url } from '../../core/config/schema.ts'
+import type * as z from 'zod'
+import { accountSchema, id, secret, url, whole } from '../../core/config/schema.ts'
 
 import { strings } from './strings.ts'
 
@@ -12,12 +12,7 @@ export const settings = accountSchema
     accessToken: secret.optional().describe('A token pasted from the console, used in place of issued ones.'),
     apiUrl: url.default(API_URL).describe('The Messaging API.'),
     dataApiUrl: url.default('https://api-data.line.me').describe("LINE's content host."),
-    pushReservePercent: z
-      .int()
-      .min(0)
-      .max(100)
-      .default(10)
-      .describe('The share of the monthly push quota that is never spent.'),
+    pushReservePercent: whole(0, 100).default(10).describe('The share of the monthly push quota that is never spent.'),
   })
   .refine(({ channelId, accessToken }) => channelId || accessToken, {
     path: ['channelId'],

@@ -7,7 +7,7 @@ import { digest } from '../../core/paths.ts'
 /** Every field is optional, and one of an unexpected shape must not cost us the message. */
 const maybe = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefined)
 const text = maybe(z.string())
-const number = maybe(z.coerce.number())
+const number = maybe(z.coerce.number().int().min(0).max(8e15))
 
 const content = z.object({
   type: number,

@@ -35,6 +35,10 @@ function without(value: unknown, [head, ...rest]: readonly PropertyKey[]): unkno
   return kept === undefined ? others : { ...others, [head]: kept }
 }
 
+export function platformOf({ platform }: AccountEntry['written']): string {
+  return typeof platform === 'string' ? platform.trim().toLowerCase() : '?'
+}
+
 function checkAccount(name: string, written: unknown, schemas: AccountSchemas): AccountEntry {
   const refuse = (faults: Fault[]): AccountEntry => ({
     name,
@@ -42,7 +46,7 @@ function checkAccount(name: string, written: unknown, schemas: AccountSchemas): 
     problems: faults.map(({ path, text }) => sentenceFor({ path: ['accounts', name, ...path], text })),
   })
   if (!isRecord(written)) return refuse([{ path: [], text: strings.notObject }])
-  const platform = String(written.platform).trim().toLowerCase()
+  const platform = platformOf(written)
   const schema = schemas.get(platform)
   if (!schema) return refuse([{ path: ['platform'], text: strings.oneOf([...schemas.keys()].join(', ')) }])
   const result = validate(schema, { ...written, platform })

@@ -21,7 +21,14 @@ export const url = word
   .refine((value) => /^https?:$/.test(URL.parse(value)?.protocol ?? ''), rule(strings.notUrl))
   .overwrite((value) => value.replace(/\/+$/, ''))
 
-const count = (initial: number): z.ZodDefault<z.ZodInt> => z.int().min(1).default(initial)
+/** A whole number, with or without quotes. */
+export function whole(min: number, max = Number.MAX_SAFE_INTEGER): z.ZodType<number> {
+  const unquote = (value: unknown): unknown =>
+    typeof value === 'string' && /^\s*\d+\s*$/.test(value) ? Number(value) : value
+  return z.preprocess(unquote, z.int().min(min).max(max))
+}
+
+const count = (initial: number): z.ZodDefault<z.ZodType<number>> => whole(1).default(initial)
 
 function isTimeZone(timeZone: string): boolean {
   try {
@@ -34,7 +41,10 @@ function isTimeZone(timeZone: string): boolean {
 /** `zh_tw` and `ZH-TW` mean `zh-TW`. */
 const language = z.preprocess(
   (value) =>
-    languages.find((known) => known.toLowerCase() === String(value).trim().replace('_', '-').toLowerCase()) ?? value,
+    languages.find(
+      (known) =>
+        known.toLowerCase() === (typeof value === 'string' ? value : '').trim().replace('_', '-').toLowerCase(),
+    ) ?? value,
   z.enum(languages),
 )
 
@@ -54,8 +64,8 @@ export const accountSchema = z.strictObject({
     .refine((path) => isAbsolute(path) || path.startsWith('~'), rule(strings.notAbsolute))
     .optional()
     .describe("Where owners' new sessions work, in place of the chat's own folder. It must exist."),
-  bubbleSize: z.int().min(100).optional().describe("The longest bubble, in characters, within the platform's limit."),
-  bubbleGapMs: z.int().min(0).optional().describe('The pause between sends to one chat. A first send never waits.'),
+  bubbleSize: whole(100).optional().describe("The longest bubble, in characters, within the platform's limit."),
+  bubbleGapMs: whole(0).optional().describe('The pause between sends to one chat. A first send never waits.'),
   split: z
     .enum(['size', 'paragraph', 'line'])
     .default('size')
@@ -72,7 +82,7 @@ export const settingsSchema = z.strictObject({
   chatsRoot: word.default('chats').describe("Holds each chat's folder. Relative to `parley/` in the dsh home."),
   webhook: z
     .strictObject({
-      port: z.int().min(1).max(65_535).default(8791).describe('The loopback port that webhooks arrive on.'),
+      port: whole(1, 65_535).default(8791).describe('The loopback port that webhooks arrive on.'),
       publicUrl: url.optional().describe('The HTTPS address that forwards to that port.'),
     })
     .prefault({}),

@@ -11,8 +11,6 @@ import { strings } from './strings.ts'
 export class Router {
   readonly #bot: Bot
   readonly #meter: Meter
-  /** Chats that have been told that their queue is full. */
-  readonly #full = new Set<number>()
 
   constructor(bot: Bot) {
     this.#bot = bot
@@ -79,11 +77,9 @@ export class Router {
     if (questions.absorb(chat, speaker, text, message.id)) return messages.end([message], 'answered', 'question')
 
     if (messages.open(chat).filter(({ state }) => state === 'queued').length > limits.waitingPerChat) {
-      this.#refuse(chat, message, 'queue-full', !this.#full.has(chat.id) && strings.queueFull(limits.waitingPerChat))
-      this.#full.add(chat.id)
-      return
+      const tell = this.#meter.count(`full ${chat.id}`, 1) === 'within'
+      return this.#refuse(chat, message, 'queue-full', tell && strings.queueFull(limits.waitingPerChat))
     }
-    this.#full.delete(chat.id)
     conversations.enqueue(chat, [message])
   }
 

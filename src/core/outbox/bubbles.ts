@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto'
 import { sql, type Updateable } from 'kysely'
 import type { Clock } from '../clock.ts'
-import { db, type Store } from '../store/store.ts'
+import { db, fixed, type Store } from '../store/store.ts'
 import type { Bubble, Chat, Tables } from '../store/tables.ts'
 
 type Changes = Updateable<Tables['outbox']>
 
-export const UNSENT = ['waiting', 'held'] as const
+/** Worded exactly as in the `outbox_unsent` index, or SQLite would not use it. */
+export const UNSENT = sql<boolean>`state IN ('waiting', 'held')`
 
 /** The outbox's rows. */
 export class Bubbles {
@@ -33,8 +34,8 @@ export class Bubbles {
 
   /** The next to send, in order. */
   next(chat: Chat, count: number): Bubble[] {
-    const unsent = db.selectFrom('outbox').selectAll().where('chat_id', '=', chat.id).where('state', 'in', UNSENT)
-    return this.#store.all(unsent.orderBy(sql`coalesce(origin, id)`).orderBy('part').limit(count))
+    const unsent = db.selectFrom('outbox').selectAll().where('chat_id', '=', chat.id).where(UNSENT)
+    return this.#store.all(unsent.orderBy(sql`coalesce(origin, id)`).orderBy('part').limit(fixed(count)))
   }
 
   update({ id }: Bubble, changes: Changes): void {
@@ -46,9 +47,11 @@ export class Bubbles {
     )
   }
 
-  updateUnsent(chat: Chat, changes: Changes, states: readonly Bubble['state'][] = UNSENT): void {
-    const unsent = db.updateTable('outbox').where('chat_id', '=', chat.id).where('state', 'in', states)
-    this.#store.run(unsent.set({ ...changes, updated_at: this.#clock.now() }))
+  updateUnsent(chat: Chat, changes: Changes, only?: 'held'): void {
+    const unsent = db.updateTable('outbox').where('chat_id', '=', chat.id).where(UNSENT)
+    this.#store.run(
+      (only ? unsent.where('state', '=', only) : unsent).set({ ...changes, updated_at: this.#clock.now() }),
+    )
   }
 
   /** Puts rendered `texts` in the place of `bubble`. Its buttons go on the last of them. */
@@ -66,7 +69,7 @@ export class Bubbles {
       const later = db
         .updateTable('outbox')
         .where('chat_id', '=', chat.id)
-        .where('state', 'in', UNSENT)
+        .where(UNSENT)
         .where('origin', '=', origin)
         .where('part', '>', bubble.part)
       this.#store.run(later.set((row) => ({ part: row('part', '+', rest.length) })))

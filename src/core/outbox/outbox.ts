@@ -63,7 +63,7 @@ export class Outbox {
     queue?.pace.excuseNext()
     if (!this.hasUnsent(chat)) return
     if (queue) queue.notBefore = 0
-    this.#bubbles.updateUnsent(chat, { state: 'waiting', reason: null }, ['held'])
+    this.#bubbles.updateUnsent(chat, { state: 'waiting', reason: null }, 'held')
     this.#wake(chat.id)
   }
 
@@ -85,7 +85,7 @@ export class Outbox {
       .selectFrom('chats')
       .innerJoin('outbox', 'outbox.chat_id', 'chats.id')
       .where('account_id', '=', account.id)
-    const groups = mine.where('state', 'in', UNSENT).groupBy(['chat_id', 'state', 'reason'])
+    const groups = mine.where(UNSENT).groupBy(['chat_id', 'state', 'reason'])
     return this.#bot.store.all(
       groups.select((row) => ['chat_id', 'state', 'reason', row.fn.countAll<number>().as('count')]),
     )

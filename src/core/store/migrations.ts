@@ -57,7 +57,7 @@ export const migrations: readonly string[] = [
     failures INTEGER NOT NULL DEFAULT 0, refusals INTEGER NOT NULL DEFAULT 0,
     remote_id TEXT, created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL
   ) STRICT;
-  CREATE INDEX outbox_state ON outbox (chat_id, state);
+  CREATE INDEX outbox_unsent ON outbox (chat_id, coalesce(origin, id), part) WHERE state IN ('waiting', 'held');
   CREATE INDEX outbox_message ON outbox (message_id);
   CREATE INDEX outbox_remote ON outbox (remote_id);
 

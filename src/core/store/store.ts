@@ -1,7 +1,15 @@
 import { closeSync, fdatasync, openSync } from 'node:fs'
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite'
 import { promisify } from 'node:util'
-import { type Compilable, DummyDriver, Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from 'kysely'
+import {
+  type Compilable,
+  DummyDriver,
+  Kysely,
+  SqliteAdapter,
+  SqliteIntrospector,
+  SqliteQueryCompiler,
+  sql,
+} from 'kysely'
 import { describe, type Localized, Problem } from '../i18n.ts'
 import { migrations } from './migrations.ts'
 import type { Tables } from './tables.ts'
@@ -15,6 +23,9 @@ export const db = new Kysely<Tables>({
     createQueryCompiler: () => new SqliteQueryCompiler(),
   },
 })
+
+/** Writes a value into the statement. SQLite plans a statement again at every run if its `LIMIT` is a parameter. */
+export const fixed = sql.lit
 
 /** "Parl", in the file's header. */
 const APPLICATION_ID = 0x5061726c
@@ -55,6 +66,8 @@ export class Store {
   readonly #statements = new Map<string, StatementSync>()
   /** What to do once the open transaction commits. Absent outside one. */
   #effects: (() => void)[] | undefined
+  #lastSync: Promise<void> = Promise.resolve()
+  #nextSync: Promise<void> | undefined
 
   static open(path: string): Store {
     try {
@@ -106,11 +119,11 @@ export class Store {
   }
 
   #prepare(query: Compilable): [StatementSync, SQLInputValue[]] {
-    const { sql, parameters } = query.compile()
-    let statement = this.#statements.get(sql)
+    const { sql: text, parameters } = query.compile()
+    let statement = this.#statements.get(text)
     if (!statement) {
-      statement = this.#file.prepare(sql)
-      this.#statements.set(sql, statement)
+      statement = this.#file.prepare(text)
+      this.#statements.set(text, statement)
     }
     return [statement, parameters as SQLInputValue[]]
   }
@@ -146,7 +159,13 @@ export class Store {
    * `synchronous = FULL` does at each commit, but off the event loop and only where a platform is waiting.
    */
   durable(): Promise<void> {
-    return syncToDisk(this.#wal)
+    // Callers who arrive during one sync share the next, as a sync that has begun may miss their writes.
+    this.#nextSync ??= this.#lastSync.then(() => {
+      this.#nextSync = undefined
+      return syncToDisk(this.#wal)
+    })
+    this.#lastSync = this.#nextSync.catch(() => {})
+    return this.#nextSync
   }
 
   close(): void {

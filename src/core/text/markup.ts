@@ -40,7 +40,8 @@ export const plainText: Markup = {
 /** No Markdown syntax at all. */
 export const flatText: Markup = {
   ...plainText,
-  code: (code) => code.replace(/^(?=.)/gm, '    '),
+  // A language's name is noise here, but anything else on the fence's line was meant to be read.
+  code: (code, info) => (/^[\w+#.-]*$/.test(info) ? '' : `${info}\n`) + code.replace(/^(?=.)/gm, '    '),
   quote: (inner) => prefixLines(inner, '│ '),
 }
 

@@ -1,0 +1,3 @@
+- insert:
+    - id: floor
+      name: dsh-floor

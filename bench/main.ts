@@ -1,0 +1,21 @@
+// Prints the benchmark's table. Arguments choose among the scenarios by name.
+import { cpus } from 'node:os'
+import * as scenarios from './scenarios.ts'
+import { Stage } from './stage.ts'
+
+const wanted = process.argv.slice(2)
+const unknown = wanted.filter((name) => !(name in scenarios))
+if (unknown.length > 0) throw new Error(`No scenario ${unknown}. There are: ${Object.keys(scenarios).join(', ')}`)
+
+console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}\n`)
+console.log('| Measure | Floor | Ours | Target | Met |\n| --- | --- | --- | --- | --- |')
+const stage = new Stage()
+try {
+  for (const [name, scenario] of Object.entries(scenarios)) {
+    if (wanted.length > 0 && !wanted.includes(name)) continue
+    for (const [measure, floor, ours, target, met] of await scenario(stage))
+      console.log(`| ${[measure, floor, ours, target, met ? 'yes' : '**no**'].join(' | ')} |`)
+  }
+} finally {
+  stage.close()
+}

@@ -1,0 +1,91 @@
+import { mkdtempSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import * as fc from 'fast-check'
+import { expect, inject, test } from 'vitest'
+import { platforms } from '../../src/channels/index.ts'
+import { Config, checkConfig } from '../../src/core/config/config.ts'
+import { languages } from '../../src/core/i18n.ts'
+
+const schemas = new Map(platforms.map(({ id, settings }) => [id, settings]))
+const file = join(mkdtempSync(join(inject('packed').folder, 'config-')), 'config.json')
+
+function load(content) {
+  writeFileSync(file, content)
+  const { settings, accounts, problems } = new Config(file, undefined, schemas)
+  return {
+    settings,
+    accounts: accounts.map((account) => account.settings),
+    problems: [problems, ...accounts.map((account) => account.problems)].flat().map(({ en }) => en),
+  }
+}
+
+const tidy = JSON.stringify(
+  {
+    language: 'zh-TW',
+    webhook: { port: 9000 },
+    accounts: { 家: { platform: 'line', channelId: '123', channelSecret: 's', owners: ['U1'] } },
+  },
+  null,
+  2,
+)
+
+test.for([
+  ['a byte-order mark and CRLF', `\ufeff${tidy.replaceAll('\n', '\r\n')}`],
+  ['comments and trailing commas', `// mine\n${tidy.replace('"U1"', '"U1", /* me */')}`],
+  ['an unquoted id', tidy.replace('"123"', '123')],
+  ['a quoted port', tidy.replace('9000', '"9000"')],
+  ['pasted spaces', tidy.replace('"s"', '" s "').replace('"U1"', '"U1 "')],
+  ['other letter case', tidy.replace('zh-TW', 'zh_tw').replace('"line"', '"LINE"')],
+])('a file with %s is the same as a tidy one', ([, content]) => {
+  expect(load(content)).toEqual({ ...load(tidy), problems: [] })
+})
+
+test.for([
+  [Buffer.from(`\ufeff${tidy}`, 'utf16le'), /not UTF-8/],
+  ['{ "chatsRoot": "C:\\Users\\me" }', /line 1, column \d+.*\\\\/],
+  ['{ "language": "en", "language": "ja" }', /language: This key is written twice/],
+  ['[]', /Write an object/],
+  [tidy.replace('"123"', '12345678901234567890'), /channelId: /],
+  [tidy.replace('"channelId": "123",', ''), /channelId: Add the channel ID/],
+  [tidy.replace('"s"', '{ "ENV": "X" }'), /channelSecret: Write the secret/],
+  [tidy.replace('"port"', '"prot"'), /webhook\.prot: .*port, publicUrl/],
+])('mistake %# is refused with its cause', ([content, message]) => {
+  expect(load(content).problems).toEqual([expect.stringMatching(message)])
+})
+
+test('whatever is written, there are settings to run on, and each problem is in every language', async () => {
+  const keys = fc.constantFrom(
+    'language',
+    'timeZone',
+    'webhook',
+    'port',
+    'accounts',
+    'platform',
+    'token',
+    'env',
+    'owners',
+    'limits',
+    'texts',
+    '__proto__',
+    '',
+  )
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 4 },
+      fc.constantFrom('wechat', 'line', '', 0, -1, 1.5, null, true),
+      fc.array(tie('value'), { maxLength: 2 }),
+      fc.dictionary(keys, tie('value'), { maxKeys: 4 }),
+    ),
+  }))
+  await fc.assert(
+    fc.property(fc.dictionary(keys, value), (written) => {
+      const { settings, problems, accounts } = checkConfig(written, schemas)
+      expect(settings.webhook.port).toBeGreaterThan(0)
+      for (const account of accounts) expect(Boolean(account.settings)).toBe(account.problems.length === 0)
+      for (const problem of [...problems, ...accounts.flatMap((account) => account.problems)]) {
+        expect(new Set(languages.map((language) => problem[language])).size).toBe(5)
+      }
+    }),
+    { seed: 20270102, numRuns: 1000 },
+  )
+})

@@ -1,0 +1,62 @@
+import { expect, test } from 'vitest'
+import * as z from 'zod'
+import { platforms } from '../../src/channels/index.ts'
+import { Commands } from '../../src/core/commands.ts'
+import { accountSchema, settingsSchema } from '../../src/core/config/schema.ts'
+import { features } from '../../src/features/index.ts'
+
+// The reference pages derive from the schemas and the registry. `npm test -- -u` rewrites them.
+
+const table = (head, rows) =>
+  [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')
+const shapeOf = (schema) => z.toJSONSchema(schema, { io: 'output', unrepresentable: 'any' })
+
+function keysOf({ properties, required = [] }, prefix = '') {
+  return Object.entries(properties).flatMap(([key, field]) => {
+    if (field.properties) return keysOf(field, `${prefix}${key}.`)
+    const initial =
+      field.shown ??
+      (field.default === undefined
+        ? required.includes(key)
+          ? 'required'
+          : ''
+        : `\`${JSON.stringify(field.default)}\``)
+    const values = field.enum ? ` One of ${field.enum.map((value) => `\`${value}\``).join(', ')}.` : ''
+    expect(field.description, key).toBeDefined()
+    return [[`\`${prefix}${key}\``, initial, field.description + values]]
+  })
+}
+
+test('docs/settings.md', async () => {
+  const head = ['Key', 'Default', 'Meaning']
+  const common = keysOf(shapeOf(accountSchema))
+  const own = (schema) => keysOf(shapeOf(schema)).filter(([key]) => !common.some(([shared]) => shared === key))
+  const page = [
+    '# Settings',
+    'Every key of `config.json`, generated from its schema. [Configuration](configuration.md) describes the file.',
+    '## Top level',
+    table(head, keysOf(shapeOf(settingsSchema))),
+    '## Every account',
+    'Each account is an entry of `accounts`, under a name that you choose.',
+    table(head, common),
+    ...platforms.flatMap(({ id, settings }) => [`## \`"platform": "${id}"\``, table(head, own(settings))]),
+  ]
+  await expect(`${page.join('\n\n')}\n`).toMatchFileSnapshot('../../docs/settings.md')
+})
+
+test('docs/chat-commands.md', async () => {
+  const commands = new Commands()
+  // Features only register things at first, so every other part of the bot can be a blank.
+  const blank = new Proxy(() => {}, { get: () => blank, apply: () => blank })
+  for (const feature of features) feature(new Proxy({ commands }, { get: (bot, part) => bot[part] ?? blank }))
+  const rows = commands.list('owner').map(({ name, summary, aliases = {}, bare, access }) => {
+    const others = [...new Set(Object.values(aliases).flat())].map((alias) => `\`/${alias}\``)
+    return [`\`/${name}\``, summary.en, others.join(' '), bare ? 'yes' : '', access === 'owner' ? 'owners' : 'everyone']
+  })
+  const page = [
+    '# Chat commands',
+    'Generated from the command registry. Letter case, full-width forms and closing punctuation do not matter. A command marked "no slash" also works as a whole message on its own; in a group that takes a mention. Anything else goes to the agent.',
+    table(['Command', 'What it does', 'Also', 'No slash', 'For'], rows),
+  ]
+  await expect(`${page.join('\n\n')}\n`).toMatchFileSnapshot('../../docs/chat-commands.md')
+})
