@@ -87,7 +87,7 @@ function become(script, args) {
 const tasks = {
   build,
   check() {
-    must('biome', ['ci', '--error-on-warnings'])
+    must('biome', ['ci', '--error-on-warnings', '--colors=off'])
     must('tsc', [])
     must('depcruise', ['src'])
     must('knip', [])

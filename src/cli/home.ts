@@ -8,7 +8,7 @@ const given = process.env.DSH_HOME?.trim()
 /** Where `start` runs the pinned dsh. It is not dsh's usual home, which a newer dsh may have written. */
 export const startHome = given ? expand(given, process.cwd()) : join(homedir(), '.dsh-parley')
 
-export function entriesOf(folder: string): string[] {
+function entriesOf(folder: string): string[] {
   try {
     return readdirSync(folder)
   } catch {

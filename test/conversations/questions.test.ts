@@ -43,8 +43,8 @@ test('several choices and free text are typed', async () => {
 test('an approval shows the command, takes nothing else as consent, and a yes skips the queue', async () => {
   const owner = world.owner('line')
   model.when('leave the sandbox', calls('bash', escalation), report)
-  expect(await owner.ask('leave the sandbox')).toMatch(/bash[^]*echo ran[^]*It needs to/)
-  expect(await owner.ask('wait, check first')).toMatch(/still waiting[^]*echo ran/)
+  expect(await owner.ask('leave the sandbox')).toMatch(/bash.*echo ran.*It needs to/s)
+  expect(await owner.ask('wait, check first')).toMatch(/still waiting.*echo ran/s)
   expect(await owner.ask('允許')).toBe('ran')
 })
 

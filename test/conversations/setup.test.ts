@@ -149,7 +149,7 @@ describe('login', () => {
     await login.printed(/were wrong/)
     login.child.stdin.write('４８２１\n')
     expect(await login.exited).toBe(0)
-    expect(login.output).toMatch(/becomes an owner[^]*█[^]*q\/qr3/)
+    expect(login.output).toMatch(/becomes an owner.*█.*q\/qr3/s)
     expect(login.output).not.toContain(wechat.bot.token)
     await wechat.user(wechat.scanner).ask('hello')
     expect(model.requests.at(-1).tools).toContain('bash')

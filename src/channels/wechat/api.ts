@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto'
 import manifest from '../../../package.json' with { type: 'json' }
 
 /** The token is stale: somebody has scanned again. */
-export const STALE_LOGIN = -14
+const STALE_LOGIN = -14
 /** The budget is spent, the window is closed, sends came too fast, or the text is too long. It does not say which. */
 export const REFUSED = -2
 

@@ -16,7 +16,7 @@ function readText(path: string): string {
 }
 
 /** JSON as people type it: comments and trailing commas are fine, and a key written twice is not. */
-export function parseConfig(text: string): Record<string, unknown> {
+function parseConfig(text: string): Record<string, unknown> {
   const seen = new Set<string>()
   visit(
     text,

@@ -3,7 +3,7 @@ import type { Markup } from './markup.ts'
 
 const text = (value: string): Text => ({ type: 'text', value })
 
-export function textOf(node: Nodes): string {
+function textOf(node: Nodes): string {
   if ('value' in node) return node.value
   return 'children' in node ? node.children.map(textOf).join('') : ''
 }

@@ -21,7 +21,7 @@ export function finishedLength(text: string, atAPinch: boolean): number {
   const start = open.position?.start.offset ?? 0
   // Only up to the first character that could begin some markup.
   const plain = /^[^*_`[~|]*/.exec(text.slice(start))?.[0] ?? ''
-  const sentences = /^[^]*(?:[。！？][」』”’）]*|(?<!\d)[.!?] |\n)/.exec(plain)?.[0]
+  const sentences = /^.*(?:[。！？][」』”’）]*|(?<!\d)[.!?] |\n)/s.exec(plain)?.[0]
   return sentences ? start + sentences.length : 0
 }
 
