@@ -19,6 +19,29 @@ const licences: Rolldown.Plugin = {
   },
 }
 
+const own = (path: string): string => JSON.stringify(join(import.meta.dirname, 'src', path))
+
+/** Edits to libraries that have no option for what we need. A text that is no longer there fails the build. */
+const edits: readonly (readonly [file: RegExp, from: string, to: string])[] = [
+  // Merely loading undici would replace the dispatcher that dsh's own `fetch` uses, and its proxy with it.
+  [/undici.lib.global\.js$/, "Symbol.for('undici.globalDispatcher.", "Symbol.for('dsh-parley.dispatcher."],
+  // Each account may have its own proxy.
+  [
+    /bot-sdk.dist.http-fetch\.js$/,
+    'import { Buffer }',
+    `import { fetch } from ${own('channels/line/fetch.ts')};import { Buffer }`,
+  ],
+]
+
+const libraryEdits: Rolldown.Plugin = {
+  name: 'library-edits',
+  transform(code, id) {
+    const edit = edits.find(([file]) => file.test(id))
+    if (edit && !code.includes(edit[1])) this.error(`${id} no longer contains ${edit[1]}`)
+    return edit && code.replaceAll(edit[1], edit[2])
+  },
+}
+
 export default defineConfig({
   entry: { plugin: 'src/plugin.ts', cli: 'src/cli/main.ts' },
   outDir: 'lib',
@@ -29,5 +52,5 @@ export default defineConfig({
   deps: { onlyBundle: false },
   // jsonc-parser's `main` is a UMD build whose `require` calls a bundler cannot follow.
   inputOptions: { resolve: { mainFields: ['module', 'main'] } },
-  plugins: [licences],
+  plugins: [libraryEdits, licences],
 })

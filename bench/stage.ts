@@ -35,7 +35,7 @@ export class Stage {
     }
     const world = await new World().open(
       { folder: this.#folder, template: join(this.#folder, which) },
-      { configure, boot: false },
+      { configure, on: [channel], boot: false },
     )
     if (channel !== 'wechat') await world.boot()
     else {

@@ -93,7 +93,7 @@ const tasks = {
     must('knip', [])
   },
   test: (args) => become(at('node_modules', 'vitest', 'vitest.mjs'), ['run', ...args]),
-  bench: (args) => become('--experimental-strip-types', [at('bench', 'main.ts'), ...args]),
+  bench: (args) => become(at('bench', 'main.ts'), args),
   parley(args) {
     env.DSH_PARLEY_COMMAND = 'npm run parley --'
     become(at('lib', 'cli.js'), args)

@@ -38,6 +38,7 @@ export function createApi(basics: Basics, state: Bot | Localized) {
         account: z.string().min(1).optional(),
         role: role.optional(),
         settings: z.record(z.string(), z.string()),
+        users: z.array(z.string().min(1)).optional(),
       }),
       (request) => need(logins).start(request),
     ),

@@ -7,6 +7,7 @@ import { readConfigFile } from '../core/config/file.ts'
 import { sentenceFor, validate } from '../core/config/validate.ts'
 import { type Localized, Problem } from '../core/i18n.ts'
 import type { LoginResult, LoginStep } from '../core/login.ts'
+import { networkFor } from '../core/network/network.ts'
 import { State } from '../core/store/state.ts'
 import type { Role } from '../core/store/tables.ts'
 import { strings } from './strings.ts'
@@ -17,6 +18,8 @@ export interface LoginRequest {
   /** What the person who logs in, or who sends the pairing code, becomes. */
   readonly role?: Role | undefined
   readonly settings: Record<string, string>
+  /** Ids to admit at once: as members, unless `role` says owner. */
+  readonly users?: readonly string[] | undefined
 }
 
 export interface LoginDone {
@@ -34,6 +37,8 @@ interface Running {
 
 const ABANDONED_MS = 15 * MINUTE
 
+/** The keys that say how a platform is reached, which a new login shares with the accounts before it. */
+const isRoute = (key: string): boolean => key === 'proxy' || key.endsWith('Url')
 const listOf = (value: unknown): string[] => (Array.isArray(value) ? value.map(String) : [])
 
 /** Runs the platforms' login flows for whichever interface draws them, and stores what they find. */
@@ -100,12 +105,14 @@ export class Logins {
     const model =
       entries.find(({ name }) => name === request.account) ?? entries.find(({ settings }) => !settings) ?? entries[0]
     const urls = Object.entries(model?.written ?? {}).flatMap(([key, value]) =>
-      key.endsWith('Url') ? [[key, String(value)]] : [],
+      isRoute(key) ? [[key, String(value)]] : [],
     )
+    const settings: Record<string, string> = { ...Object.fromEntries(urls), ...request.settings }
     const result = yield* platform.login({
       signal,
       clock,
-      settings: { ...Object.fromEntries(urls), ...request.settings },
+      network: await networkFor(settings.proxy, signal),
+      settings,
       existing: entries.map(({ written }) => written),
       admission: strings.admission[role],
       reveal: (secret) => accounts.reveal(request.account ?? platform.id, 'token', secret),
@@ -115,8 +122,11 @@ export class Logins {
     const name = this.#save(platform, request, result, role)
     history.set(platform.id, true)
     const account = accounts.named(name)
-    const needsCode = !result.user && account && (request.role !== undefined || people.ownersOf(account).length === 0)
-    const codeRole = request.role ?? 'owner'
+    const needsCode =
+      !result.user &&
+      account &&
+      ((request.role !== undefined && !request.users) || people.ownersOf(account).length === 0)
+    const codeRole = (request.users ? undefined : request.role) ?? 'owner'
     return {
       type: 'done',
       account: name,
@@ -136,8 +146,7 @@ export class Logins {
     )
     const named = entries.find(({ name }) => name === request.account)
     const unfinished = entries.find(
-      (entry) =>
-        !entry.settings && Object.keys(settings ?? {}).every((key) => key.endsWith('Url') || !(key in entry.written)),
+      (entry) => !entry.settings && Object.keys(settings ?? {}).every((key) => isRoute(key) || !(key in entry.written)),
     )
     const entry = named ?? same ?? (request.account === undefined ? unfinished : undefined)
     let name = entry?.name ?? request.account ?? platform.id
@@ -145,14 +154,16 @@ export class Logins {
       name = `${platform.id}-${count}`
 
     const lists = { owner: listOf(entry?.written.owners), member: listOf(entry?.written.members) }
-    // Somebody who logs in again keeps the role that they had, unless this login asks for more.
-    const keeps =
-      user === undefined || lists.owner.includes(user) || (lists.member.includes(user) && request.role !== 'owner')
-    config.edit(['accounts', name], {
-      platform: platform.id,
-      ...settings,
-      ...(!keeps && { [`${role}s`]: [...lists[role], user] }),
-    })
+    const admit = (id: string, as: Role): void => {
+      // Somebody who is listed already keeps their role, unless this login asks for more.
+      if (!lists.owner.includes(id) && (!lists.member.includes(id) || request.role === 'owner')) lists[as].push(id)
+    }
+    if (user !== undefined) admit(user, role)
+    for (const id of request.users ?? []) admit(id, request.role ?? 'member')
+    const listed = Object.entries(lists).flatMap(([as, ids]) =>
+      ids.length > listOf(entry?.written[`${as}s`]).length ? [[`${as}s`, ids]] : [],
+    )
+    config.edit(['accounts', name], { platform: platform.id, ...settings, ...Object.fromEntries(listed) })
     return name
   }
 }

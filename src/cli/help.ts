@@ -66,6 +66,13 @@ export const help = {
     ja: 'メンバーとして登録（制限付き）',
     ko: '멤버로 등록 (제한된 기능)',
   },
+  users: {
+    en: 'user ids to let in, as members unless --owner is given',
+    'zh-TW': '要加入的使用者 ID，未指定 --owner 時為成員',
+    'zh-CN': '要加入的用户 ID，未指定 --owner 时为成员',
+    ja: '登録するユーザー ID（--owner がなければメンバー）',
+    ko: '등록할 사용자 ID (--owner 가 없으면 멤버)',
+  },
   set: {
     en: "give one of the account's settings, such as channelId=123",
     'zh-TW': '指定帳號設定，例如 channelId=123',

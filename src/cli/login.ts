@@ -12,6 +12,7 @@ interface Options extends JsonOption {
   readonly account?: string
   readonly owner?: boolean
   readonly member?: boolean
+  readonly users?: string[]
   readonly set?: Record<string, string>
 }
 
@@ -31,13 +32,17 @@ function draw(step: LoginStep | LoginDone): void {
   }
 }
 
-export async function login(platform: string, { account, owner, member, set = {}, json }: Options): Promise<void> {
+export async function login(
+  platform: string,
+  { account, owner, member, users, set = {}, json }: Options,
+): Promise<void> {
   const call = await connect()
   const { id } = await call('startLogin', {
     platform,
     account,
     role: owner ? 'owner' : member ? 'member' : undefined,
     settings: set,
+    users,
   })
   const interactive = process.stdin.isTTY && !json
   let piped: Interface | undefined

@@ -38,10 +38,11 @@ program
 program
   .command('login')
   .description(say(help.login))
-  .argument('<platform>', 'wechat | line')
+  .argument('<platform>', 'wechat | line | telegram | slack | discord')
   .addOption(account())
   .addOption(new Option('--owner', say(help.asOwner)).conflicts('member'))
   .option('--member', say(help.asMember))
+  .option('--users <id,...>', say(help.users), (list: string) => list.split(/[\s,，、]+/).filter(Boolean))
   .option('--set <key=value>', say(help.set), pair)
   .addOption(json())
   .action(async (platform, options) => (await import('./login.ts')).login(platform, options))

@@ -8,6 +8,7 @@ import type { AccountSettings, Secret } from './config/schema.ts'
 import { strings } from './config/strings.ts'
 import { sentenceFor } from './config/validate.ts'
 import { explain, type Localized, Problem } from './i18n.ts'
+import { networkFor } from './network/network.ts'
 import { State } from './store/state.ts'
 import { db } from './store/store.ts'
 
@@ -155,8 +156,14 @@ export class Accounts {
       if (health.state === 'receiving') tasks.run('resume sending', () => outbox.resume(account))
       for (const listener of this.#listeners) tasks.run('health listener', () => listener(account))
     }
+    const { config, commands, chats } = this.#bot
     const env: ChannelEnv = {
       name: account.name,
+      network: await networkFor(account.settings.proxy, signal),
+      language: account.settings.language ?? config.settings.language,
+      commands: () => commands.list('owner'),
+      knownChats: () => chats.known(account),
+      spawn: (label, work) => tasks.run(`${account.name}: ${label}`, work),
       signal,
       clock,
       log,
@@ -170,6 +177,7 @@ export class Accounts {
       try {
         account.channel ??= await this.#platformOf(account.settings).open(account.settings, env)
         if (signal.aborted) return
+        outbox.previews.sweep(account)
         outbox.resume(account)
         conversations.resume(account)
         await account.channel.run()

@@ -5,7 +5,9 @@ import type { Clock } from './clock.ts'
 import { Commands } from './commands.ts'
 import type { Config } from './config/config.ts'
 import type { Harness } from './harness.ts'
+import { Attention } from './inbox/attention.ts'
 import { Inbox } from './inbox/inbox.ts'
+import { Marks } from './inbox/marks.ts'
 import { Messages } from './inbox/messages.ts'
 import type { Log } from './log.ts'
 import { Outbox } from './outbox/outbox.ts'
@@ -42,6 +44,8 @@ export interface Bot extends Foundation {
   readonly chats: Chats
   readonly messages: Messages
   readonly inbox: Inbox
+  readonly attention: Attention
+  readonly marks: Marks
   readonly commands: Commands
   readonly questions: Questions
   readonly conversations: Conversations
@@ -60,10 +64,13 @@ export function createBot(foundation: Foundation): Bot {
     chats: new Chats(bot),
     messages: new Messages(bot),
     inbox: new Inbox(bot),
+    attention: new Attention(bot),
+    marks: new Marks(bot),
     commands: new Commands(),
     questions: new Questions(bot),
     conversations: new Conversations(bot),
     outbox: new Outbox(bot),
   }
-  return Object.assign(bot, parts)
+  Object.assign(bot, parts).outbox.start()
+  return bot
 }

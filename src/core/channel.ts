@@ -1,9 +1,11 @@
 import type * as z from 'zod'
 import type { Clock } from './clock.ts'
+import type { CommandInfo } from './commands.ts'
 import type { AccountSettings, Secret } from './config/schema.ts'
-import type { Localized } from './i18n.ts'
+import type { Language, Localized } from './i18n.ts'
 import type { Log } from './log.ts'
 import type { LoginFlow } from './login.ts'
+import type { Network } from './network/network.ts'
 import type { State } from './store/state.ts'
 import type { ChatKind } from './store/tables.ts'
 import type { Markup } from './text/markup.ts'
@@ -22,7 +24,9 @@ export interface Platform<S extends AccountSettings = AccountSettings> {
 /** A chat in the platform's own ids. */
 export interface ChatRef {
   readonly kind: ChatKind
+  /** For a thread, the group that it is in: that is what an owner approves. */
   readonly id: string
+  /** Each thread is a conversation of its own. */
   readonly thread?: string
 }
 
@@ -36,6 +40,8 @@ export interface Grant {
 export interface Quote {
   readonly messageId?: string
   readonly text?: string
+  /** Where the platform says so. Otherwise it is looked up by `messageId`. */
+  readonly ofBot?: boolean
   /** Picks the quoted part out of the whole message. */
   excerpt?(whole: string): string | undefined
 }
@@ -52,6 +58,11 @@ interface EventBase {
   readonly chat: ChatRef
   /** Some platforms do not always say who spoke in a group. */
   readonly sender?: string
+  /** Where they come with the event, which spares `nameOf` a call. */
+  readonly senderName?: string | undefined
+  readonly chatName?: string | undefined
+  /** From another bot. Our own messages are never events. */
+  readonly fromBot?: boolean
   readonly sentAt?: number
   readonly grant?: Grant
 }
@@ -62,12 +73,15 @@ export interface InboundMessage extends EventBase {
   /** Without the mention of the bot. */
   readonly text: string
   readonly mentionsBot?: boolean
+  /** A reply inside a thread that hangs off one message, as opposed to a standing topic. */
+  readonly inThread?: boolean
   readonly quote?: Quote
   readonly attachments?: readonly Attachment[]
 }
 
 export type InboundEvent =
   | InboundMessage
+  /** A value that starts with a slash is a command: a native stop button is a tap on `/stop`. */
   | (EventBase & { readonly type: 'tap'; readonly value: string })
   /** The bot was added as a friend or to a group; or blocked or removed. */
   | (EventBase & { readonly type: 'joined' | 'left' })
@@ -92,6 +106,33 @@ export interface Send {
   readonly key: string
   /** The grant that pays for it, if any. */
   readonly token?: string
+  /** In a group, the message that this begins the answer to. */
+  readonly replyTo?: string
+  /** On a repeat of a send that may have been taken: when it was first tried. */
+  readonly firstTriedAt?: number
+}
+
+/** A running turn, as far as it has got. */
+export interface PreviewView {
+  /** The latest of the answer, rendered, with its markup closed. With `progress` it fits one message. May be empty. */
+  readonly text: string
+  /** The same as unrendered Markdown, for a platform that appends: mostly it only grows. It may be any length. */
+  readonly markdown: string
+  /** Plain text that names the tool in use. */
+  readonly progress: string | undefined
+  /** The message being answered, and its sender. */
+  readonly replyTo: string | undefined
+  readonly requester: string | undefined
+}
+
+export type Mark = 'taken' | 'done' | 'failed' | 'stopped' | 'quiet'
+
+/** Something said in a group, though not to the bot. */
+export interface Remark {
+  readonly sender: string | undefined
+  readonly senderName?: string | undefined
+  readonly text: string
+  readonly sentAt: number
 }
 
 export interface Receipt {
@@ -162,6 +203,28 @@ export interface Channel {
     show(chat: ChatRef): Promise<void>
     hide?(chat: ChatRef): Promise<void>
   }
+  /** Shows a turn as it is written. The answer always follows as a new message, and the preview is removed just before. */
+  readonly preview?: {
+    /** The wait before the first view, between views, and after which an unchanged one must be shown again. */
+    timing(chat: ChatRef): { readonly firstMs: number; readonly everyMs: number; readonly refreshMs?: number }
+    /**
+     * Shows `view`, without notifying anybody, in the preview that `handle` names or else in a new one. Returns that
+     * preview's handle, which must be unique in the account and still mean something after a restart. If it is
+     * another handle, the core removes the old preview. Rejects with a `SendError`.
+     */
+    show(chat: ChatRef, view: PreviewView, handle: string | undefined): Promise<string>
+    /** Resolves if it is gone already, or can never be removed. A rejection is tried again. */
+    remove(chat: ChatRef, handle: string): Promise<void>
+  }
+  /** Reacts to a message, in place of the bot's earlier reaction to it. */
+  mark?(chat: ChatRef, messageId: string, mark: Mark): Promise<void>
+  /** Up to `limit` of the latest things that others said in `chat` between two messages, oldest first. */
+  backlog?(
+    chat: ChatRef,
+    range: { after: string | undefined; before: string; limit: number },
+  ): Promise<readonly Remark[]>
+  /** The app keeps messages that start with a slash to itself, so every command also works as a plain word. */
+  readonly swallowsSlashes?: boolean
   /** The display name of a person in `chat`, or of the group itself. */
   nameOf?(chat: ChatRef, user?: string): Promise<string | undefined>
   /** Figures for `status`, such as a quota. */
@@ -180,6 +243,15 @@ export interface ChannelEnv {
   readonly clock: Clock
   readonly log: Log
   readonly state: State
+  /** All of the account's traffic goes through this. */
+  readonly network: Network
+  readonly language: Language
+  /** What to put in the platform's own menu. */
+  commands(): readonly CommandInfo[]
+  /** Chats and threads where somebody admitted has spoken lately, newest first, and the groups that are listed. */
+  knownChats(): ChatRef[]
+  /** Runs work that nothing awaits, such as an event handler. A failure is logged. */
+  spawn(label: string, work: () => unknown): void
   /** Resolves a secret setting, and keeps its value out of the logs. */
   reveal(key: string, secret: Secret): Promise<string>
   /**

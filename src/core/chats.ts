@@ -4,10 +4,15 @@ import { join } from 'node:path'
 import type { Account } from './accounts.ts'
 import type { Bot } from './bot.ts'
 import type { ChatRef } from './channel.ts'
+import { DAY } from './clock.ts'
 import type { Language } from './i18n.ts'
 import { expand, privateFolder } from './paths.ts'
 import { db } from './store/store.ts'
 import type { Chat, Contact, Reach, Session } from './store/tables.ts'
+
+const KNOWN_FOR_MS = 30 * DAY
+/** Each costs a call to the platform, whose rate is limited. */
+const MAX_KNOWN = 200
 
 export function refOf(chat: Chat): ChatRef {
   return { kind: chat.kind, id: chat.remote_id, ...(chat.thread ? { thread: chat.thread } : {}) }
@@ -51,6 +56,32 @@ export class Chats {
           .where((row) => row.and(key)),
       ) ?? store.one(db.insertInto('chats').values(fresh()).returningAll())
     )
+  }
+
+  /** Where the bot may have been spoken to while it was away, most recently used first. */
+  known(account: Account): ChatRef[] {
+    const { store, clock } = this.#bot
+    const spoken = db
+      .selectFrom('messages')
+      .innerJoin('chats', 'chats.id', 'messages.chat_id')
+      .where('account_id', '=', account.id)
+      .where('gone', '=', 0)
+    const lately = spoken
+      .where('received_at', '>', clock.now() - KNOWN_FOR_MS)
+      .where('state', 'not in', ['refused', 'ignored'])
+    const chats = store.all(
+      lately
+        .selectAll('chats')
+        .groupBy('chats.id')
+        .orderBy((row) => row.fn.max('messages.id'), 'desc')
+        .limit(MAX_KNOWN),
+    )
+    const groups = [
+      ...chats.filter(({ kind }) => kind === 'group').map(({ remote_id }) => remote_id),
+      ...account.settings.groups,
+    ]
+    const refs = [...chats.map(refOf), ...groups.map((id): ChatRef => ({ kind: 'group', id }))]
+    return [...new Map(refs.map((ref) => [`${ref.id} ${ref.thread}`, ref])).values()]
   }
 
   setGone(chat: Chat, gone: boolean): void {

@@ -17,10 +17,10 @@ export interface CommandInfo {
   readonly summary: Localized
   /** Other names after a slash, in any script. */
   readonly aliases?: Localized<readonly string[]>
-  /** Whether the name and the aliases also work with no slash, as a whole message. */
-  readonly bare?: boolean
-  /** It works even for somebody who is over their rate. */
-  readonly unmetered?: boolean
+  /** Whole messages that mean it too, with or without a slash. */
+  readonly words?: Localized<readonly string[]>
+  /** It works even for somebody who is over their rate, and with no mention in a group where the bot is at work. */
+  readonly urgent?: boolean
 }
 
 /** Runs in the transaction that stores the message, so it happens exactly once. Returns the reply, as Markdown. */
@@ -30,15 +30,32 @@ export interface Command extends CommandInfo {
   readonly run: CommandHandler
 }
 
+export interface CommandMatch {
+  readonly command: Command
+  readonly args: string
+  readonly slash: boolean
+}
+
 export class Commands {
   readonly #byName = new Map<string, Command>()
+  readonly #byWord = new Map<string, Command>()
 
   add(info: CommandInfo, run: CommandHandler): void {
     const command = { ...info, run }
-    for (const name of new Set([info.name, ...Object.values(info.aliases ?? {}).flat()].map(fold))) {
+    const words = Object.values(info.words ?? {})
+      .flat()
+      .map(fold)
+    for (const name of new Set([
+      info.name,
+      ...Object.values(info.aliases ?? {})
+        .flat()
+        .map(fold),
+      ...words,
+    ])) {
       if (this.#byName.has(name)) throw new Error(`Two commands are called ${name}`)
       this.#byName.set(name, command)
     }
+    for (const word of words) this.#byWord.set(word, command)
   }
 
   /** Those that `role` may use. */
@@ -47,10 +64,9 @@ export class Commands {
   }
 
   /** Anything that is no command, `/etc/hosts` included, is for the agent. */
-  match(text: string): { command: Command; args: string; slash: boolean } | undefined {
+  match(text: string, slashIsOptional = false): CommandMatch | undefined {
     const [head, name = ''] = /^\s*[/／](\S+)/.exec(text) ?? []
-    const command = this.#byName.get(fold(head ? name : text))
-    if (!command || !(head || command.bare)) return undefined
-    return { command, args: head ? text.slice(head.length).trim() : '', slash: Boolean(head) }
+    const command = (head || slashIsOptional ? this.#byName : this.#byWord).get(fold(head ? name : text))
+    return command && { command, args: head ? text.slice(head.length).trim() : '', slash: Boolean(head) }
   }
 }

@@ -1,6 +1,7 @@
 import type { Clock } from './clock.ts'
 import type { Secret } from './config/schema.ts'
 import type { Localized } from './i18n.ts'
+import type { Network } from './network/network.ts'
 
 /** A login is a series of steps that any interface can draw. An `input` step is resumed with what was typed. */
 export type LoginStep =
@@ -11,7 +12,8 @@ export type LoginStep =
 export interface LoginEnv {
   readonly signal: AbortSignal
   readonly clock: Clock
-  /** The keys that the operator gave for this login, over the `...Url` keys already written for the platform. */
+  readonly network: Network
+  /** The keys that the operator gave for this login, over the `proxy` and `...Url` keys already written for the platform. */
   readonly settings: Readonly<Record<string, string>>
   /** The platform's accounts, as written. */
   readonly existing: readonly Readonly<Record<string, unknown>>[]

@@ -1,10 +1,11 @@
 import { describe, expect, test } from 'vitest'
 import { calls, gate, says } from '../simulators/model.ts'
+import { ProxySimulator } from '../simulators/proxy.ts'
 import { channels } from '../support/world.ts'
-import { sharedWorld } from '../support/worlds.ts'
+import { openWorld, sharedWorld } from '../support/worlds.ts'
 
 describe.for(channels)('%s', (channel) => {
-  const world = sharedWorld()
+  const world = sharedWorld({ on: [channel] })
   const { model } = world
   const platform = world[channel]
 
@@ -134,16 +135,26 @@ describe.for(channels)('%s', (channel) => {
     for (const [index, person] of people.entries()) await person.say(`outage ${index}`)
     for (let round = 0; round < 4; round++) {
       const failed = platform.failedSends
-      await platform.until(() => platform.failedSends >= failed + 5 || (outage === 'lose' && round > 0))
+      await platform.until(
+        () =>
+          platform.failedSends >= failed + 5 ||
+          (round > 0 && (outage === 'lose' || platform.unknowable.includes(outage))),
+      )
       await world.advance(2500)
     }
     platform.outage = undefined
     await world.advance(3000)
     await world.settled()
-    expect(people.map(({ texts }) => texts)).toEqual(people.map((_, index) => [`echo: outage ${index}`]))
-    // Only LINE's reply has no way to ask whether a send whose answer was lost got through.
-    const fate = outage === 'lose' && channel === 'line' ? 'uncertain' : 'delivered'
-    for (const person of people) await world.reaches(person, fate)
+    const unknowable = platform.unknowable.includes(outage)
+    for (const person of people) await world.reaches(person, unknowable ? 'uncertain' : 'delivered')
+    if (unknowable && outage === 'drop') {
+      // It never arrived, and nothing can show that. The chat is told, and gets it by asking.
+      await world.advance(30_000)
+      for (const person of people) expect(await person.next()).toContain('/retry')
+      for (const person of people) await person.ask('/retry')
+    }
+    const answers = people.map(({ texts }) => texts.filter((text) => !text.includes('/retry')))
+    expect(answers).toEqual(people.map((_, index) => [`echo: outage ${index}`]))
     expect(world.line.pushes).toBe(0)
   })
 
@@ -171,6 +182,21 @@ describe.for(channels)('%s', (channel) => {
     expect(mei.texts).toHaveLength(1)
     expect(model.about('mid send')).toHaveLength(1)
   })
+
+  test.for(['http', 'socks5'])(
+    'an account with a %s proxy uses it for everything, and dsh does not',
+    async (scheme) => {
+      await using own = await openWorld({ on: [channel], boot: false })
+      using proxy = await new ProxySimulator(Number(new URL(own[channel].url).port)).start()
+      own.config.accounts[channel].proxy = `${scheme}://user:proxy-secret@127.0.0.1:${proxy.port}`
+      own.saveConfig()
+      await own.boot()
+      expect(await own.member(channel).ask('by proxy')).toBe('echo: by proxy')
+      expect([...own[channel].callers].filter((port) => !proxy.ports.has(port))).toEqual([])
+      expect(new Set(proxy.credentials)).toEqual(new Set(['user:proxy-secret']))
+      expect(own.logs()).not.toContain('proxy-secret')
+    },
+  )
 
   test('a conversation goes on after a restart, and a command redelivered days later is not carried out again', async () => {
     const mei = world.member(channel)

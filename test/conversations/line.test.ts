@@ -110,6 +110,7 @@ describe('replies and pushes', () => {
       await expect.poll(async () => (await world.traces(mei))[0].reason).toBe('outage')
       await world.advance(70_000)
       line.outage = undefined
+      if (outage === 'drop') await world.reaches(mei, 'uncertain').then(() => world.advance(30_000))
       expect(await mei.next()).toMatch(expected)
       if (outage === 'drop') expect(await mei.ask('/retry')).toBe('echo: long outage')
     }

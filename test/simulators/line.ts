@@ -63,7 +63,9 @@ class LineChat extends Phone {
 }
 
 /** LINE's Messaging API, and the webhooks that it sends. */
-export class LineSimulator extends Simulator {
+export default class LineSimulator extends Simulator {
+  /** A reply has no way to ask whether it got through. */
+  unknowable = ['lose']
   channelId = String(2_000_000_000 + Math.floor(Math.random() * 1e8))
   channelSecret = hexOf(randomUUID())
   pastedToken = `pasted-${randomUUID()}`

@@ -16,6 +16,10 @@ export class Simulator {
   /** Fails sends: `500` and `drop` before taking them, `lose` and `hang` after. */
   outage: '500' | 'drop' | 'lose' | 'hang' | undefined
   failedSends = 0
+  /** The outages in which the platform leaves a send's fate unknowable. */
+  unknowable: string[] = []
+  /** The ports that it has been called from. */
+  callers = new Set()
   #changes = new EventEmitter().setMaxListeners(0)
   server = createServer({ keepAliveTimeout: 120_000 }, async (request, response) => {
     try {
@@ -33,7 +37,13 @@ export class Simulator {
     this.changed()
   })
 
+  /** Whether the bot has stored everything that was said. */
+  get drained() {
+    return true
+  }
+
   async start() {
+    this.server.on('connection', (socket) => this.callers.add(socket.remotePort))
     await once(this.server.listen(0, '127.0.0.1'), 'listening')
     this.url = `http://127.0.0.1:${this.server.address().port}`
     return this

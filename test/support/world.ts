@@ -3,27 +3,32 @@ import { randomUUID } from 'node:crypto'
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { IlinkSimulator } from '../simulators/ilink.ts'
-import { LineSimulator } from '../simulators/line.ts'
+import { platforms } from '../../src/channels/index.ts'
 import { ModelSimulator } from '../simulators/model.ts'
 import { TestClock } from '../simulators/server.ts'
 import { callAdmin, dshBin, environment, eventually, freePort, Process } from './dsh.ts'
 
-/** The account names of the channels that the contract suite runs on. Each is also its simulator's name here. */
-export const channels = ['wechat', 'line']
+/** Every platform. Each has a simulator under its id, which is also its account's name in a world. */
+export const channels = platforms.map(({ id }) => id)
+const simulators = await Promise.all(channels.map(async (id) => [id, (await import(`../simulators/${id}.ts`)).default]))
 
 /** The packed plugin in a real dsh, in a home of its own, among simulators. */
 export class World {
   clock = new TestClock()
   model = new ModelSimulator()
-  wechat = new IlinkSimulator(this.clock)
-  line = new LineSimulator(this.clock)
   env = {}
   #processes = []
   #names = 0
 
-  /** `configure` may change the config. Each channel has owners `owner1`... and members `member1`... */
-  async open({ folder, template }, { profile = 'web', configure = (_config, _world) => {}, boot = true } = {}) {
+  constructor() {
+    for (const [id, Simulator] of simulators) this[id] = new Simulator(this.clock)
+  }
+
+  /** `configure` may change the config. Each channel that is `on` has owners `owner1`... and members `member1`... */
+  async open(
+    { folder, template },
+    { profile = 'web', on = ['wechat', 'line'], configure = (_config, _world) => {}, boot = true } = {},
+  ) {
     this.profile = profile
     this.home = mkdtempSync(join(folder, 'home-'))
     cpSync(join(template, 'profiles', profile), join(this.home, 'profiles', profile), {
@@ -35,7 +40,7 @@ export class World {
     const port = await freePort()
     this.line.webhookUrl = `http://127.0.0.1:${port}/webhook/line`
     const listed = (platform, role) => Array.from({ length: 100 }, (_, index) => platform.idOf(`${role}${index + 1}`))
-    const accounts = channels.map((name) => [
+    const accounts = on.map((name) => [
       name,
       this[name].account({ owners: listed(this[name], 'owner'), members: listed(this[name], 'member') }),
     ])
@@ -179,9 +184,7 @@ export class World {
         this.admin('status'),
         this.admin('messages', { count: 1000 }),
       ])
-      const polled = [...this.wechat.bots.values()].every(
-        ({ queue, acknowledged = 0, stale }) => stale || acknowledged === queue.length,
-      )
+      const polled = this.simulators.every(({ drained }) => drained)
       return (
         polled &&
         accounts.every(({ sending }) => sending === 0) &&

@@ -3,7 +3,7 @@ import * as fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
 import { Ilink, parseJson } from '../../src/channels/wechat/api.ts'
 import { toEvent } from '../../src/channels/wechat/inbound.ts'
-import { IlinkSimulator } from '../simulators/ilink.ts'
+import IlinkSimulator from '../simulators/wechat.ts'
 
 test('64-bit ids keep every digit', async () => {
   await fc.assert(
@@ -50,7 +50,7 @@ test("the simulator's media host matches the published vector, takes uploads, an
   expect(cipher.toString('hex')).toBe('5d8749e2af7531b2bf6661e9e5daf012')
 
   const post = (path, fields) =>
-    new Ilink(wechat.url, '2.4.9', wechat.bot.token).post(path, fields, AbortSignal.timeout(5000))
+    new Ilink({ fetch }, wechat.url, '2.4.9', wechat.bot.token).post(path, fields, AbortSignal.timeout(5000))
   wechat.cdn.fullUrls = false
   const rawfilemd5 = createHash('md5').update('hello').digest('hex')
   const { upload_param } = await post('getuploadurl', {

@@ -49,14 +49,20 @@ test('docs/chat-commands.md', async () => {
   // Features only register things at first, so every other part of the bot can be a blank.
   const blank = new Proxy(() => {}, { get: () => blank, apply: () => blank })
   for (const feature of features) feature(new Proxy({ commands }, { get: (bot, part) => bot[part] ?? blank }))
-  const rows = commands.list('owner').map(({ name, summary, aliases = {}, bare, access }) => {
+  const rows = commands.list('owner').map(({ name, summary, aliases = {}, words = {}, access }) => {
     const others = [...new Set(Object.values(aliases).flat())].map((alias) => `\`/${alias}\``)
-    return [`\`/${name}\``, summary.en, others.join(' '), bare ? 'yes' : '', access === 'owner' ? 'owners' : 'everyone']
+    return [
+      `\`/${name}\``,
+      summary.en,
+      others.join(' '),
+      [...new Set(Object.values(words).flat())].map((word) => `\`${word}\``).join(' '),
+      access === 'owner' ? 'owners' : 'everyone',
+    ]
   })
   const page = [
     '# Chat commands',
-    'Generated from the command registry. Letter case, full-width forms and closing punctuation do not matter. A command marked "no slash" also works as a whole message on its own; in a group that takes a mention. Anything else goes to the agent.',
-    table(['Command', 'What it does', 'Also', 'No slash', 'For'], rows),
+    'Generated from the command registry. Letter case, full-width forms and closing punctuation do not matter. Anything else goes to the agent.',
+    table(['Command', 'What it does', 'Also', 'As a whole message', 'For'], rows),
   ]
   await expect(`${page.join('\n\n')}\n`).toMatchFileSnapshot('../../docs/chat-commands.md')
 })

@@ -2,6 +2,7 @@ import { channelAccessToken, HTTPFetchError, messagingApi } from '@line/bot-sdk'
 import { SendError } from '../../core/channel.ts'
 import { type Clock, MINUTE, SECOND } from '../../core/clock.ts'
 import { describe } from '../../core/i18n.ts'
+import { ambientNetwork, type Network } from '../../core/network/network.ts'
 import { within } from '../../core/tasks.ts'
 
 export type Client = messagingApi.MessagingApiClient
@@ -23,13 +24,19 @@ export function statusOf(error: unknown): number | undefined {
 export class LineApi {
   readonly #credentials: Credentials
   readonly #clock: Clock
+  readonly #network: Network
   readonly #hide: (secret: string) => () => void
   #current: { client: Promise<Client>; until: number } | undefined
   #unhide: (() => void)[] = []
 
-  constructor(credentials: Credentials, clock: Clock, hide: (secret: string) => () => void) {
+  constructor(
+    credentials: Credentials,
+    { clock, network }: { clock: Clock; network: Network },
+    hide: (secret: string) => () => void,
+  ) {
     this.#credentials = credentials
     this.#clock = clock
+    this.#network = network
     this.#hide = hide
   }
 
@@ -48,9 +55,10 @@ export class LineApi {
     }
   }
 
-  /** The SDK takes no signal, so a call that hangs can only be abandoned. */
   #timed<T>(request: () => Promise<T>): Promise<T> {
-    return within(this.#clock, TIMEOUT_MS, new AbortController().signal, request)
+    return within(this.#clock, TIMEOUT_MS, new AbortController().signal, (signal) =>
+      ambientNetwork.run({ fetch: (input, init) => this.#network.fetch(input, { ...init, signal }) }, request),
+    )
   }
 
   #client(): Promise<Client> {

@@ -44,7 +44,7 @@ export async function openLine(settings: Settings, env: ChannelEnv): Promise<Cha
   const accessToken = settings.accessToken && (await env.reveal('accessToken', settings.accessToken))
   const api = new LineApi(
     { apiUrl: settings.apiUrl, channelId: settings.channelId, channelSecret, accessToken },
-    clock,
+    env,
     (token) => log.hide(token),
   )
   const quota = new Quota(api, clock, settings.pushReservePercent)

@@ -5,13 +5,13 @@ import { LineApi } from './api.ts'
 import { API_URL } from './settings.ts'
 import { strings } from './strings.ts'
 
-export const login: LoginFlow = async function* ({ settings, clock }) {
+export const login: LoginFlow = async function* ({ settings, clock, network }) {
   let { channelId, channelSecret } = settings
   const { accessToken, apiUrl = API_URL } = settings
   if (!channelSecret || !(channelId || accessToken)) yield { type: 'note', text: strings.console }
   while (!channelId && !accessToken) channelId = (yield { type: 'input', text: strings.channelId })?.trim()
   while (!channelSecret) channelSecret = (yield { type: 'input', text: strings.channelSecret, secret: true })?.trim()
-  const api = new LineApi({ apiUrl, channelId, channelSecret, accessToken }, clock, () => () => {})
+  const api = new LineApi({ apiUrl, channelId, channelSecret, accessToken }, { clock, network }, () => () => {})
   const { displayName } = await api
     .call((client) => client.getBotInfo())
     .catch((error: unknown) => {

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import manifest from '../../../package.json' with { type: 'json' }
+import type { Network } from '../../core/network/network.ts'
 
 /** The token is stale: somebody has scanned again. */
 const STALE_LOGIN = -14
@@ -32,11 +33,13 @@ export function parseJson(text: string): unknown {
 }
 
 export class Ilink {
+  readonly #network: Network
   readonly #url: string
   readonly #version: string
   readonly #token: string | undefined
 
-  constructor(url: string, version: string, token?: string) {
+  constructor(network: Network, url: string, version: string, token?: string) {
+    this.#network = network
     this.#url = url
     this.#version = version
     this.#token = token
@@ -66,7 +69,7 @@ export class Ilink {
 
   async #request(path: string, headers: Record<string, string>, init: RequestInit): Promise<Record<string, unknown>> {
     const version = this.#version.split('.').reduce((packed, part) => packed * 256 + Number(part), 0)
-    const response = await fetch(`${this.#url}/ilink/bot/${path}`, {
+    const response = await this.#network.fetch(`${this.#url}/ilink/bot/${path}`, {
       ...init,
       headers: { 'iLink-App-Id': 'bot', 'iLink-App-ClientVersion': String(version), ...headers },
     })

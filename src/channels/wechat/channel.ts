@@ -27,7 +27,7 @@ function failureOf(error: unknown): SendError {
 export async function openWeChat(settings: Settings, env: ChannelEnv): Promise<Channel> {
   const { clock, signal, state } = env
   const token = await env.reveal('token', settings.token)
-  const api = new Ilink(settings.apiUrl, settings.clientVersion, token)
+  const api = new Ilink(env.network, settings.apiUrl, settings.clientVersion, token)
   const login = digest(`${settings.apiUrl} ${token}`)
   const call = (path: string, fields: object): Promise<Record<string, unknown>> =>
     within(clock, 10 * SECOND, signal, (own) => api.post(path, fields, own))

@@ -34,7 +34,7 @@ async function* follow(
   let scanned = false
   while (clock.now() < deadline) {
     signal.throwIfAborted()
-    const api = new Ilink(url, env.settings.clientVersion ?? CLIENT_VERSION)
+    const api = new Ilink(env.network, url, env.settings.clientVersion ?? CLIENT_VERSION)
     const query = new URLSearchParams({ qrcode, ...(pin && { verify_code: pin }) })
     const body = await within(clock, 35 * SECOND, signal, (own) => api.get(`get_qrcode_status?${query}`, own)).catch(
       (): Record<string, unknown> => ({}),
@@ -88,7 +88,7 @@ export const login: LoginFlow = async function* (env) {
   }
   const written = existing.filter(isHere).flatMap(({ token }) => secret.safeParse(token).data ?? [])
   const held = await Promise.all(written.map((token) => env.reveal(token).catch(() => [])))
-  const api = new Ilink(start, settings.clientVersion ?? CLIENT_VERSION)
+  const api = new Ilink(env.network, start, settings.clientVersion ?? CLIENT_VERSION)
   const deadline = clock.now() + PATIENCE_MS
   yield { type: 'note', text: env.admission }
   for (let codes = 0; codes < MAX_CODES && clock.now() < deadline; codes++) {

@@ -59,6 +59,18 @@ export const accountSchema = z.strictObject({
     .enum(['notify', 'silent'])
     .default('notify')
     .describe('Whether somebody unknown is told, once, that they are waiting for approval.'),
+  bots: z
+    .enum(['ignore', 'allow'])
+    .default('ignore')
+    .describe('Whether other bots are answered. If so, it stops after three exchanges with no person.'),
+  followThreads: z
+    .boolean()
+    .default(false)
+    .describe('Answer every reply in a thread that the bot has spoken in, mention or not.'),
+  proxy: word
+    .refine((value) => /^(https?|socks5?h?):$/.test(URL.parse(value)?.protocol ?? ''), rule(strings.notProxy))
+    .optional()
+    .describe("An `http://`, `https://` or `socks5://` proxy for all of this account's traffic."),
   language: language.optional().describe('Overrides the top-level `language`.'),
   workingFolder: word
     .refine((path) => isAbsolute(path) || path.startsWith('~'), rule(strings.notAbsolute))

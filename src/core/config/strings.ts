@@ -78,6 +78,13 @@ export const strings = {
     ja: 'https:// か http:// で始まる完全なアドレスを書いてください。',
     ko: 'https:// 또는 http:// 로 시작하는 전체 주소를 적으세요.',
   },
+  notProxy: {
+    en: 'Write an address such as http://127.0.0.1:7890 or socks5://127.0.0.1:1080.',
+    'zh-TW': '請寫像 http://127.0.0.1:7890 或 socks5://127.0.0.1:1080 這樣的位址。',
+    'zh-CN': '请写像 http://127.0.0.1:7890 或 socks5://127.0.0.1:1080 这样的地址。',
+    ja: 'http://127.0.0.1:7890 や socks5://127.0.0.1:1080 のようなアドレスを書いてください。',
+    ko: 'http://127.0.0.1:7890 또는 socks5://127.0.0.1:1080 같은 주소를 적으세요.',
+  },
   notTimeZone: {
     en: 'Write a time zone such as "Asia/Taipei" or "Europe/London".',
     'zh-TW': '請寫時區名稱，例如 "Asia/Taipei"。',

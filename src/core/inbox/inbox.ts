@@ -48,8 +48,11 @@ export class Inbox {
     for (const key of event.keys)
       store.run(db.insertInto('seen').orIgnore().values({ account_id: account.id, key, refused_at }))
     const direct = event.chat.kind === 'direct'
-    const sender = event.sender && (direct || !refused) ? people.ensure(account, 'person', event.sender) : undefined
-    const place = direct && sender ? sender : people.ensure(account, 'group', event.chat.id)
+    const sender =
+      event.sender && (direct || !refused)
+        ? people.ensure(account, 'person', event.sender, event.senderName)
+        : undefined
+    const place = direct && sender ? sender : people.ensure(account, 'group', event.chat.id, event.chatName)
     const chat = chats.ensure(account, event.chat, place)
     chats.setGone(chat, event.type === 'left')
     if (event.type !== 'left' && event.type !== 'unsent') {
@@ -63,6 +66,7 @@ export class Inbox {
   #take(account: Account, event: InboundEvent): void {
     const { people, store, outbox, messages, log } = this.#bot
     if (event.chat.kind === 'direct' && !event.sender) return
+    if (event.fromBot && account.settings.bots === 'ignore') return
     if (this.#pairs(account, event)) return
     const role = people.roleIn(account, event.chat, event.sender)
     if (!role) return this.#refuse(account, event)
@@ -100,7 +104,11 @@ export class Inbox {
     const { people, messages, outbox, config, log } = this.#bot
     const { limits } = config.settings
     const direct = event.chat.kind === 'direct'
-    if (event.type !== 'joined' && !(event.type === 'message' && (direct || event.mentionsBot))) return
+    if (
+      event.type !== 'joined' &&
+      !(event.type === 'message' && (direct || event.mentionsBot || event.text.startsWith('/')))
+    )
+      return
     const remoteId = direct ? (event.sender ?? '') : event.chat.id
     const standing = people.standingOf(account, direct ? 'person' : 'group', remoteId)
     if (standing === 'none' && people.pendingCount() >= limits.pendingStrangers) return

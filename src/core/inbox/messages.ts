@@ -1,6 +1,6 @@
 import type { Insertable, Updateable } from 'kysely'
 import type { Bot } from '../bot.ts'
-import type { Attachment, Quote } from '../channel.ts'
+import type { Attachment, Mark, Quote } from '../channel.ts'
 import { db } from '../store/store.ts'
 import type { Chat, Message, MessageState, Tables } from '../store/tables.ts'
 
@@ -11,6 +11,12 @@ export interface Extras {
 
 type Ended = Exclude<MessageState, 'queued' | 'running'>
 
+const END_MARKS: Partial<Record<Ended, Mark>> = {
+  answered: 'done',
+  failed: 'failed',
+  refused: 'failed',
+  stopped: 'stopped',
+}
 const QUOTE_LENGTH = 2000
 
 /** Stored messages. A message is open until it has ended in one of the final states. */
@@ -38,7 +44,15 @@ export class Messages {
   /** The reply to the last of `messages` is the reply to them all. */
   end(messages: readonly Message[], state: Ended, reason: string | null = null): void {
     const values = { state, reason, answered_with: messages.at(-1)?.id ?? null, ended_at: this.#bot.clock.now() }
-    for (const message of messages) this.update(message, values)
+    const mark = END_MARKS[state]
+    for (const message of messages) {
+      this.update(message, values)
+      if (mark && message.session_id !== null) this.#bot.marks.set(message, mark)
+    }
+  }
+
+  get(id: number): Message | undefined {
+    return this.#bot.store.get(db.selectFrom('messages').selectAll().where('id', '=', id))
   }
 
   /** Oldest first. */
@@ -73,7 +87,7 @@ export class Messages {
     const sent = id ? this.#bot.outbox.byRemoteId(chat, id) : undefined
     const whole = quote.text || sent?.text || (id && this.byRemoteId(chat, id)?.text) || undefined
     const text = whole && (quote.excerpt?.(whole) ?? whole).slice(0, QUOTE_LENGTH).toWellFormed()
-    return { text, ofBot: Boolean(sent), id }
+    return { text, ofBot: quote.ofBot ?? Boolean(sent), id }
   }
 
   /** Erases what a message said, and the copies in messages that quote it. */

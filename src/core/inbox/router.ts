@@ -40,7 +40,7 @@ export class Router {
   }
 
   #message(chat: Chat, speaker: Speaker, event: InboundMessage): void {
-    const { messages, commands, questions, conversations, outbox, config } = this.#bot
+    const { messages, commands, questions, conversations, outbox, config, accounts, attention } = this.#bot
     const { limits } = config.settings
     const tooLong = event.text.length > limits.textLength
     const text = tooLong ? '' : event.text.toWellFormed()
@@ -56,11 +56,11 @@ export class Router {
       event.sentAt,
     )
 
-    if (questions.choose(chat, speaker, text)) return messages.end([message], 'answered', 'question')
-    const found = commands.match(text)
-    const addressed = chat.kind === 'direct' || event.mentionsBot || quote?.ofBot || found?.slash
-    if (!addressed) return messages.end([message], 'ignored', 'not-addressed')
-    if (speaker.role !== 'owner' && !found?.command.unmetered) {
+    if (!event.fromBot && questions.choose(chat, speaker, text)) return messages.end([message], 'answered', 'question')
+    const found = commands.match(text, accounts.get(chat.account_id)?.channel?.swallowsSlashes)
+    const ignored = attention.reasonToIgnore(chat, event, Boolean(quote?.ofBot), found)
+    if (ignored) return messages.end([message], 'ignored', ignored)
+    if (speaker.role !== 'owner' && !found?.command.urgent) {
       const rate = this.#meter.count(`${speaker.contactId ?? `chat ${chat.id}`}`, limits.memberPerMinute)
       if (rate !== 'within')
         return this.#refuse(chat, message, 'too-fast', rate === 'first-over' && strings.tooFast(limits.memberPerMinute))

@@ -1,6 +1,6 @@
 import type { Account } from '../accounts.ts'
 import type { Bot } from '../bot.ts'
-import { type Button, type Channel, type Part, type Receipt, SendError } from '../channel.ts'
+import { type Button, type Channel, type Part, type Receipt, type Send, SendError } from '../channel.ts'
 import { refOf } from '../chats.ts'
 import { backoff, localTime, MINUTE, SECOND } from '../clock.ts'
 import { describe } from '../i18n.ts'
@@ -94,13 +94,14 @@ export class Courier {
     const { channel, chat } = this.#route
     const language = chats.languageOf(chat)
     const at = clock.now()
+    const { markup } = channel.text
     const parts = batch.map((bubble, index): Part => {
       const late = bubble.part === 0 && at - bubble.created_at > LATE_AFTER_MS
       const more = announcesMore && index === batch.length - 1
       const lines = [
-        late && strings.late(localTime(bubble.created_at, config.settings.timeZone))[language],
+        late && markup.text(strings.late(localTime(bubble.created_at, config.settings.timeZone))[language]),
         bubble.text,
-        more && strings.more[language],
+        more && markup.text(strings.more[language]),
       ]
       const buttons: Button[] = more
         ? [{ ...fetchButton(language), lasting: false }]
@@ -121,11 +122,20 @@ export class Courier {
       bubbles.update(head, { attempt: JSON.stringify({ ...attempt, doubt: 'unknown' }), state: 'waiting' })
       if (ticket && !repeat) tickets.adjust(ticket.id, -1)
     })
+    const opensAnswer = chat.kind === 'group' && head.part === 0 && head.message_id !== null
+    const replyTo = opensAnswer && this.#bot.messages.get(head.message_id ?? 0)?.remote_id
+    const send: Send = {
+      parts,
+      key: head.key,
+      ...(ticket && { token: ticket.token }),
+      ...(replyTo && { replyTo }),
+      ...(repeat && { firstTriedAt: attempt.at }),
+    }
     let receipt: Receipt
     try {
       // Not the bot's own signal: a send in flight at shutdown is better finished than left in doubt.
       receipt = await within(clock, SEND_TIMEOUT_MS, new AbortController().signal, (signal) =>
-        channel.send(refOf(chat), { parts, key: head.key, ...(ticket && { token: ticket.token }) }, signal),
+        channel.send(refOf(chat), send, signal),
       )
     } catch (error) {
       const failure = error instanceof SendError ? error : new SendError('unknown', describe(error))
@@ -202,7 +212,7 @@ export class Courier {
     const { chat } = this.#route
     const lost = batch.find(({ purpose, message_id }) => purpose === 'reply' && message_id !== null)
     return this.#bot.store.transaction(() => {
-      if (lost) this.#bot.outbox.post(chat, strings.mayBeLost)
+      if (lost) this.#bot.outbox.doubt(chat)
       return this.#finish(batch, 'uncertain', 'response-lost')
     })
   }

@@ -10,6 +10,8 @@ import { within } from '../tasks.ts'
 import { Bubbles, UNSENT } from './bubbles.ts'
 import { Courier, type Next } from './courier.ts'
 import { Pace } from './pace.ts'
+import { Previews } from './previews.ts'
+import { strings } from './strings.ts'
 import { Tickets } from './tickets.ts'
 
 export interface PostOptions {
@@ -18,6 +20,8 @@ export interface PostOptions {
   readonly messageId?: number | undefined
   readonly buttons?: readonly Button[]
 }
+
+const DOUBT_AFTER_MS = 30 * SECOND
 
 /** One chat's sending. It exists only while there is something to send or a pace to remember. */
 interface Queue {
@@ -33,6 +37,7 @@ interface Queue {
 /** The way out. Everything is stored first, and sent in order per chat. No chat ever waits for another. */
 export class Outbox {
   readonly tickets: Tickets
+  readonly previews: Previews
   readonly #bot: Bot
   readonly #bubbles: Bubbles
   readonly #queues = new Map<number, Queue>()
@@ -40,6 +45,7 @@ export class Outbox {
   constructor(bot: Bot) {
     this.#bot = bot
     this.tickets = new Tickets(bot)
+    this.previews = new Previews(bot)
     this.#bubbles = new Bubbles(bot)
   }
 
@@ -65,6 +71,29 @@ export class Outbox {
     if (queue) queue.notBefore = 0
     this.#bubbles.updateUnsent(chat, { state: 'waiting', reason: null }, 'held')
     this.#wake(chat.id)
+  }
+
+  /** Tells the chat that an answer may not have arrived. Not at once, as that would go the way of the answer. */
+  doubt(chat: Chat): void {
+    const { scheduler, clock } = this.#bot
+    scheduler.set(`doubt:${chat.id}`, 'doubt', { at: clock.now() + DOUBT_AFTER_MS }, chat.id)
+  }
+
+  /** Starts what runs by the clock. */
+  start(): void {
+    const { scheduler, chats, messages } = this.#bot
+    scheduler.handle('doubt', (chatId) => {
+      const chat = chats.get(Number(chatId))
+      const last = messages.lastTurn(chat).at(-1)
+      // Somebody who has gone on talking, or has asked for it again, needs no telling.
+      if (last && messages.open(chat).length === 0 && this.#doubtful(last.id).length > 0)
+        this.post(chat, strings.mayBeLost)
+    })
+  }
+
+  #doubtful(messageId: number): Bubble[] {
+    const reply = db.selectFrom('outbox').selectAll().where('message_id', '=', messageId)
+    return this.#bot.store.all(reply.where('state', 'in', ['uncertain', 'failed']).orderBy('id'))
   }
 
   resume(account: Account): void {
@@ -99,12 +128,7 @@ export class Outbox {
 
   /** Sends again those bubbles of a reply that did not arrive, or may not have. Returns whether there were any. */
   resend(chat: Chat, messageId: number): boolean {
-    const doubtful = db
-      .selectFrom('outbox')
-      .selectAll()
-      .where('message_id', '=', messageId)
-      .where('state', 'in', ['uncertain', 'failed'])
-    const bubbles = this.#bot.store.all(doubtful.orderBy('id'))
+    const bubbles = this.#doubtful(messageId)
     for (const bubble of bubbles) {
       const { text, rendered, buttons, message_id } = bubble
       this.#bubbles.update(bubble, { message_id: null })
@@ -170,6 +194,7 @@ export class Outbox {
     const account = accounts.get(chat.account_id)
     // `resume` comes back here when the account runs again.
     if (!account?.channel) return 'idle'
+    if (account.channel.preview && this.hasUnsent(chat)) await this.previews.clear(chat)
     return new Courier(this.#bot, {
       account,
       channel: account.channel,

@@ -6,6 +6,8 @@ import type { Chat, Contact, Role, Standing } from '../store/tables.ts'
 import { snippet } from '../text/words.ts'
 import { strings } from './strings.ts'
 
+const NAME_LENGTH = 40
+
 type Kind = Contact['kind']
 
 /** Who is who. Rights come from platform ids alone: the config's lists, and what an owner has decided. */
@@ -26,10 +28,12 @@ export class People {
     return this.#bot.store.get(mine.where('kind', '=', kind).where('remote_id', '=', remoteId))
   }
 
-  ensure(account: Account, kind: Kind, remote_id: string): Contact {
+  ensure(account: Account, kind: Kind, remote_id: string, givenName?: string): Contact {
     const { store, clock } = this.#bot
     const known = this.find(account, kind, remote_id)
-    if (known) return known
+    const name = givenName === undefined ? (known?.name ?? null) : snippet(givenName, NAME_LENGTH)
+    if (known && known.name !== name) store.run(db.updateTable('contacts').set({ name }).where('id', '=', known.id))
+    if (known) return { ...known, name }
     const created_at = clock.now()
     const person_id =
       kind === 'person' ? store.one(db.insertInto('people').values({ created_at }).returning('id')).id : null
@@ -38,6 +42,7 @@ export class People {
       kind,
       remote_id,
       person_id,
+      name,
       standing: 'none',
       decided_at: created_at,
     } as const
@@ -102,11 +107,11 @@ export class People {
       const before = this.standingOf(account, contact.kind, contact.remote_id)
       this.record(contact, standing)
       const after = this.standingOf(account, contact.kind, contact.remote_id)
-      for (const chat of chats.with(contact)) {
+      for (const [index, chat] of chats.with(contact).entries()) {
         if (ranks.indexOf(after) < ranks.indexOf(before)) {
           conversations.stop(chat)
           outbox.discard(chat, 'revoked')
-        } else if (ranks.includes(after) && !ranks.includes(before)) this.welcome(chat)
+        } else if (index === 0 && ranks.includes(after) && !ranks.includes(before)) this.welcome(chat)
       }
       log.info(`contact ${contact.id} on ${account.name}: ${before} -> ${after}`)
       return after
@@ -128,7 +133,7 @@ export class People {
       this.#bot.store.run(
         db
           .updateTable('contacts')
-          .set({ name: snippet(name ?? '', 40) })
+          .set({ name: snippet(name ?? '', NAME_LENGTH) })
           .where('id', '=', contact.id),
       )
     }

@@ -17,6 +17,11 @@ export class State {
     return row && (JSON.parse(row.value) as T)
   }
 
+  entries<T>(): [string, T][] {
+    const rows = this.#store.all(db.selectFrom('state').selectAll().where('scope', '=', this.#scope))
+    return rows.map(({ key, value }) => [key, JSON.parse(value) as T])
+  }
+
   set(key: string, value: unknown): void {
     this.#store.run(db.replaceInto('state').values({ scope: this.#scope, key, value: JSON.stringify(value) }))
   }

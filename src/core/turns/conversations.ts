@@ -29,10 +29,11 @@ export class Conversations {
   }
 
   enqueue(chat: Chat, batch: readonly Message[]): void {
-    const { chats, messages, store } = this.#bot
+    const { chats, messages, marks, store } = this.#bot
     const before = chats.get(chat.id).session_id
     const session = chats.activeSession(chat)
     for (const message of batch) {
+      marks.set(message, 'taken')
       messages.update(message, {
         state: 'queued',
         session_id: session.id,

@@ -1,17 +1,29 @@
-import { localTime } from '../clock.ts'
+import type { Bot } from '../bot.ts'
+import type { Remark } from '../channel.ts'
+import { refOf } from '../chats.ts'
+import { localTime, SECOND } from '../clock.ts'
 import { extrasOf } from '../inbox/messages.ts'
-import type { Message } from '../store/tables.ts'
+import type { Chat, Contact, Message } from '../store/tables.ts'
+import { within } from '../tasks.ts'
 import { prefixLines } from '../text/markup.ts'
 import { snippet } from '../text/words.ts'
+import { backlogOf } from './backlog.ts'
 
 /** Why a request is put to the model again. */
 export type Again = { readonly why: 'burst' } | { readonly why: 'cut-off'; readonly shown: string }
+
+const REMARK_LENGTH = 500
 
 function preface(again: Again): string {
   if (again.why === 'burst')
     return '[More arrived before you had answered, and nothing you wrote was shown. Give one answer to all of it.]'
   if (!again.shown) return '[A restart cut off your answer, and none of it was shown. Answer this now.]'
   return `[A restart cut off your answer. It was shown as far as "${again.shown.slice(-200).trim().toWellFormed()}". Go on from there.]`
+}
+
+/** Names are what people choose to be called, so each comes with a number that nobody can copy. */
+function labelOf(contact: Contact | undefined): string {
+  return contact ? `${(contact.name ?? '').replace(/[[\]#]/g, '') || 'member'} #${contact.id}` : 'somebody'
 }
 
 function entry(message: Message, timeZone: string, speaker: string | undefined): string {
@@ -29,13 +41,38 @@ function entry(message: Message, timeZone: string, speaker: string | undefined):
   return [head, quoted, ...attached, message.text].filter(Boolean).join('\n')
 }
 
+/** Who is speaking in a group, and what else was said there. */
+async function readTheRoom(bot: Bot, chat: Chat, messages: readonly Message[]): Promise<string[]> {
+  const { accounts, people, clock, tasks } = bot
+  const account = accounts.get(chat.account_id)
+  const [first] = messages
+  if (!account || !first) return []
+  const remarks = await backlogOf(bot, chat, first)
+  const contactOf = ({ sender, senderName }: Remark): Contact | undefined =>
+    sender ? people.ensure(account, 'person', sender, senderName) : undefined
+  const speakers = [
+    ...messages.flatMap(({ contact_id }) => (contact_id === null ? [] : people.get(contact_id))),
+    ...remarks.flatMap((remark) => contactOf(remark) ?? []),
+  ]
+  const learn = (): Promise<unknown> =>
+    Promise.all(speakers.map((contact) => people.learnName(account, refOf(chat), contact)))
+  await within(clock, SECOND, tasks.signal, learn).catch(() => {})
+  const lines = remarks.map((remark) => `> ${labelOf(contactOf(remark))}: ${snippet(remark.text, REMARK_LENGTH)}`)
+  return lines.length > 0 ? [['[Said here since you last looked, and not to you:]', ...lines].join('\n')] : []
+}
+
 /** What changes from turn to turn rides here, on the newest message, so that the model's cache always hits. */
-export function composePrompt(
+export async function composePrompt(
+  bot: Bot,
+  chat: Chat,
   messages: readonly Message[],
-  timeZone: string,
-  speakerOf: (message: Message) => string | undefined,
-  again?: Again,
-): string {
-  const entries = messages.map((message) => entry(message, timeZone, speakerOf(message)))
-  return [...(again ? [preface(again)] : []), ...entries].join('\n\n')
+  again: Again | undefined,
+): Promise<string> {
+  const { people, config } = bot
+  const inGroup = chat.kind === 'group'
+  const room = inGroup ? await readTheRoom(bot, chat, messages) : []
+  const speakerOf = ({ contact_id }: Message): string | undefined =>
+    inGroup ? labelOf(contact_id === null ? undefined : people.get(contact_id)) : undefined
+  const entries = messages.map((message) => entry(message, config.settings.timeZone, speakerOf(message)))
+  return [...(again ? [preface(again)] : []), ...room, ...entries].join('\n\n')
 }

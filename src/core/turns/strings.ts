@@ -55,6 +55,13 @@ const failures: Record<ModelFailure, Localized> = {
 
 export const strings = {
   failures,
+  usingTool: (tool: string, count: number): Localized => ({
+    en: `🔧 Step ${count}: ${tool}…`,
+    'zh-TW': `🔧 第 ${count} 步：${tool}…`,
+    'zh-CN': `🔧 第 ${count} 步：${tool}…`,
+    ja: `🔧 ステップ ${count}: ${tool}…`,
+    ko: `🔧 ${count}단계: ${tool}…`,
+  }),
   empty: {
     en: 'The model answered with nothing; send /retry to ask again.',
     'zh-TW': '模型沒有給出任何內容，傳送 /retry 可再問一次。',

@@ -4,8 +4,7 @@ export const commands = {
   help: {
     name: 'help',
     access: 'member',
-    bare: true,
-    aliases: { en: [], 'zh-TW': ['幫助', '說明'], 'zh-CN': ['帮助'], ja: ['ヘルプ'], ko: ['도움말'] },
+    words: { en: ['help'], 'zh-TW': ['幫助', '說明'], 'zh-CN': ['帮助'], ja: ['ヘルプ'], ko: ['도움말'] },
     summary: {
       en: 'List the commands',
       'zh-TW': '列出指令',
@@ -29,9 +28,8 @@ export const commands = {
   stop: {
     name: 'stop',
     access: 'member',
-    bare: true,
-    unmetered: true,
-    aliases: { en: [], 'zh-TW': ['停止'], 'zh-CN': ['停止'], ja: ['ストップ'], ko: ['중지'] },
+    urgent: true,
+    words: { en: ['stop'], 'zh-TW': ['停止'], 'zh-CN': ['停止'], ja: ['ストップ'], ko: ['중지'] },
     summary: {
       en: 'Stop working, and drop what is waiting',
       'zh-TW': '停止工作，並清除排隊中的訊息',

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
-import { IlinkCdn } from './ilink-cdn.ts'
 import { Phone, Simulator, TestClock } from './server.ts'
+import { IlinkCdn } from './wechat-cdn.ts'
 
 const DAY = 24 * 3600_000
 
@@ -55,7 +55,7 @@ class WeChatPhone extends Phone {
 }
 
 /** Tencent's iLink, with the limits and the faults that have been reported of it. */
-export class IlinkSimulator extends Simulator {
+export default class IlinkSimulator extends Simulator {
   cdn = new IlinkCdn(this)
   bots = new Map()
   calls = []
@@ -120,6 +120,10 @@ export class IlinkSimulator extends Simulator {
     const id = this.idOf(name)
     if (!bot.phones.has(id)) bot.phones.set(id, new WeChatPhone(this, bot, id))
     return bot.phones.get(id)
+  }
+
+  get drained() {
+    return [...this.bots.values()].every(({ queue, acknowledged = 0, stale }) => stale || acknowledged === queue.length)
   }
 
   expire(bot = this.bot) {
