@@ -1,8 +1,9 @@
 import * as z from 'zod'
 import type { Bot } from '../core/bot.ts'
 import { type Localized, Problem } from '../core/i18n.ts'
+import { reaches } from '../core/store/tables.ts'
 import { Logins } from './login.ts'
-import { decide, listPeople } from './people.ts'
+import { decide, listPeople, setReach } from './people.ts'
 import { type Basics, messagesOf, statusOf } from './status.ts'
 
 const role = z.enum(['owner', 'member'])
@@ -30,6 +31,9 @@ export function createApi(basics: Basics, state: Bot | Localized) {
         standing: z.enum(['owner', 'member', 'denied', 'blocked']),
       }),
       (decision) => decide(need(running), decision),
+    ),
+    setReach: method(z.object({ id: z.string(), account: z.string().optional(), reach: z.enum(reaches) }), (input) =>
+      setReach(need(running), input),
     ),
     pair: method(z.object({ role }), (input) => ({ ...need(running).pairing.issue(input.role), ...input })),
     startLogin: method(

@@ -163,7 +163,15 @@ export class Logins {
     const listed = Object.entries(lists).flatMap(([as, ids]) =>
       ids.length > listOf(entry?.written[`${as}s`]).length ? [[`${as}s`, ids]] : [],
     )
-    config.edit(['accounts', name], { platform: platform.id, ...settings, ...Object.fromEntries(listed) })
+    // A stored secret must not follow its account to another address without being given again.
+    const moved = Object.entries(settings ?? {}).some(([key, value]) => isRoute(key) && value !== entry?.written[key])
+    const stale = Object.keys((moved && entry?.written) || {}).filter((key) => /token|secret/i.test(key))
+    config.edit(['accounts', name], {
+      platform: platform.id,
+      ...Object.fromEntries(stale.map((key) => [key, undefined])),
+      ...settings,
+      ...Object.fromEntries(listed),
+    })
     return name
   }
 }

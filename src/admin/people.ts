@@ -1,7 +1,7 @@
 import type { Account } from '../core/accounts.ts'
 import type { Bot } from '../core/bot.ts'
 import { Problem } from '../core/i18n.ts'
-import type { Contact, Standing } from '../core/store/tables.ts'
+import type { Contact, Reach, Standing } from '../core/store/tables.ts'
 import { strings } from './strings.ts'
 
 export interface PersonEntry {
@@ -10,14 +10,17 @@ export interface PersonEntry {
   readonly kind: Contact['kind']
   readonly name: string | null
   readonly standing: Standing
+  readonly reach: Reach
 }
 
-function entryOf({ people }: Bot, account: Account, { kind, remote_id, name, standing }: Contact): PersonEntry {
+function entryOf({ people, reaches }: Bot, account: Account, contact: Contact): PersonEntry {
+  const { kind, remote_id, name, standing } = contact
   return {
     account: account.name,
     id: remote_id,
     kind,
     name: name || null,
+    reach: reaches.of(contact),
     standing: people.standingOf(account, kind, remote_id, standing),
   }
 }
@@ -29,10 +32,12 @@ export function listPeople(bot: Bot): PersonEntry[] {
     .flatMap((account) => bot.people.of(account).map((contact) => entryOf(bot, account, contact)))
 }
 
-export function decide(
-  bot: Bot,
-  { id, account: name, standing }: { id: string; account?: string | undefined; standing: Standing },
-): PersonEntry {
+interface Target {
+  readonly id: string
+  readonly account?: string | undefined
+}
+
+function find(bot: Bot, { id, account: name }: Target): { account: Account; contact: Contact } {
   const matches = bot.accounts
     .all()
     .filter((account) => name === undefined || account.name === name)
@@ -42,10 +47,22 @@ export function decide(
   const [match, other] = matches
   if (!match) throw new Problem(strings.nobody(id))
   if (other) throw new Problem(strings.ambiguous(id, matches.map(({ account }) => account.name).join(', ')))
-  const { account, contact } = match
+  return match
+}
+
+export async function setReach(bot: Bot, { reach, ...target }: Target & { reach: Reach }): Promise<PersonEntry> {
+  const { account, contact } = find(bot, target)
+  const obstacle = await bot.reaches.obstacleTo(reach)
+  if (obstacle) throw new Problem(obstacle)
+  bot.reaches.set(contact, reach)
+  return entryOf(bot, account, bot.people.get(contact.id))
+}
+
+export function decide(bot: Bot, { standing, ...target }: Target & { standing: Standing }): PersonEntry {
+  const { account, contact } = find(bot, target)
   if (contact.kind === 'group' && standing === 'owner') throw new Problem(strings.groupAsOwner)
   if (bot.people.standingOf(account, contact.kind, contact.remote_id, standing) !== standing)
-    throw new Problem(strings.listed(id, account.name))
+    throw new Problem(strings.listed(target.id, account.name))
   bot.people.decide(account, contact, standing)
   return entryOf(bot, account, bot.people.get(contact.id))
 }

@@ -19,8 +19,9 @@ export type Client = <Name extends keyof Api>(
 export function clientFor(home: string): Client {
   const socketPath = socketOf(pathsOf(home))
   return async (name, ...[input]) => {
+    const headers = { authorization: `Bearer ${readFileSync(pathsOf(home).token, 'utf8')}` }
     const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      request({ socketPath, method: 'POST', path: `/${name}`, agent: false }, resolve)
+      request({ socketPath, method: 'POST', path: `/${name}`, headers, agent: false }, resolve)
         .on('error', reject)
         .end(JSON.stringify(input ?? {}))
     })

@@ -124,6 +124,13 @@ export const help = {
       ko: '셸을 포함한 에이전트의 모든 기능 허용',
     },
   },
+  reach: {
+    en: 'set what the agent may use for a person or a group',
+    'zh-TW': '設定代理對某位使用者或群組的權限範圍',
+    'zh-CN': '设置智能体对某个用户或群的权限范围',
+    ja: 'ユーザーやグループごとにエージェントの範囲を設定',
+    ko: '사용자나 그룹별로 에이전트의 범위 설정',
+  },
   pair: {
     en: 'make a one-time code that admits whoever sends it',
     'zh-TW': '產生一次性配對碼，傳送它的人即可加入',

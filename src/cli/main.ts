@@ -1,7 +1,8 @@
 #!/usr/bin/env node
-import { Command, InvalidArgumentError, Option } from 'commander'
+import { Argument, Command, InvalidArgumentError, Option } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 import { explain } from '../core/i18n.ts'
+import { reaches } from '../core/store/tables.ts'
 import { help } from './help.ts'
 import { say } from './output.ts'
 
@@ -66,6 +67,13 @@ for (const [name, standing] of [
     .addOption(json())
     .action(async (id, options) => (await import('./people.ts')).decide(id, standing, options))
 }
+people
+  .command('reach <id>')
+  .addArgument(new Argument('<reach>').choices(reaches))
+  .description(say(help.reach))
+  .addOption(account())
+  .addOption(json())
+  .action(async (id, reach, options) => (await import('./people.ts')).reach(id, reach, options))
 people
   .command('pair')
   .description(say(help.pair))

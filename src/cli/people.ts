@@ -4,10 +4,11 @@ import { columns, type JsonOption, printJson, say } from './output.ts'
 import { states, strings } from './strings.ts'
 
 function print(entries: readonly PersonEntry[]): void {
-  const rows = entries.map(({ account, id, kind, name, standing }) => [
+  const rows = entries.map(({ account, id, kind, name, standing, reach }) => [
     account,
     id,
     say(states[kind === 'group' && standing === 'member' ? 'group' : standing]),
+    standing === 'owner' || standing === 'member' ? reach : '',
     name ?? '',
   ])
   console.log(columns(rows).join('\n') || say(strings.nobodyYet))
@@ -27,6 +28,16 @@ export async function decide(
   { account, json }: JsonOption & { account?: string },
 ): Promise<void> {
   const entry = await (await connect())('decide', { id, account, standing })
+  if (json) printJson(entry)
+  else print([entry])
+}
+
+export async function reach(
+  id: string,
+  reach: PersonEntry['reach'],
+  { account, json }: JsonOption & { account?: string },
+): Promise<void> {
+  const entry = await (await connect())('setReach', { id, account, reach })
   if (json) printJson(entry)
   else print([entry])
 }

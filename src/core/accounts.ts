@@ -35,6 +35,7 @@ export class Accounts {
   readonly #bot: Bot
   readonly #running = new Map<number, Running>()
   readonly #duplicates = new Map<string, Localized>()
+  readonly #secretVariables = new Set<string>()
   readonly #listeners: ((account: Account) => void)[] = []
 
   constructor(bot: Bot) {
@@ -67,7 +68,12 @@ export class Accounts {
     this.#listeners.push(listener)
   }
 
+  get secretVariables(): string[] {
+    return [...this.#secretVariables]
+  }
+
   async reveal(name: string, key: string, secret: Secret): Promise<string> {
+    if (typeof secret !== 'string') this.#secretVariables.add(secret.env)
     const value = typeof secret === 'string' ? secret : (await this.#bot.harness.credential(secret.env))?.trim()
     if (!value) {
       const text = strings.unsetSecret(typeof secret === 'string' ? key : secret.env)
@@ -100,6 +106,7 @@ export class Accounts {
       this.#running.set(id, { account, port, stop, done: done.catch(() => {}) })
       tasks.run(`account ${name}`, () => done)
     }
+    if (stopped.size > 0) this.#bot.conversations.dropRevoked()
   }
 
   #platformOf(settings: AccountSettings): Platform {

@@ -1,9 +1,11 @@
 import { Accounts } from './accounts.ts'
+import { Caps } from './caps.ts'
 import type { Platform } from './channel.ts'
 import { Chats } from './chats.ts'
 import type { Clock } from './clock.ts'
 import { Commands } from './commands.ts'
 import type { Config } from './config/config.ts'
+import { Folders } from './folders.ts'
 import type { Harness } from './harness.ts'
 import { Attention } from './inbox/attention.ts'
 import { Inbox } from './inbox/inbox.ts'
@@ -15,6 +17,7 @@ import type { Paths } from './paths.ts'
 import { Pairing } from './people/pairing.ts'
 import { People } from './people/people.ts'
 import { Questions } from './questions.ts'
+import { Reaches } from './reach.ts'
 import { Scheduler } from './scheduler.ts'
 import type { Store } from './store/store.ts'
 import type { Tasks } from './tasks.ts'
@@ -42,6 +45,9 @@ export interface Bot extends Foundation {
   readonly people: People
   readonly pairing: Pairing
   readonly chats: Chats
+  readonly reaches: Reaches
+  readonly folders: Folders
+  readonly caps: Caps
   readonly messages: Messages
   readonly inbox: Inbox
   readonly attention: Attention
@@ -62,11 +68,14 @@ export function createBot(foundation: Foundation): Bot {
     people: new People(bot),
     pairing: new Pairing(bot),
     chats: new Chats(bot),
+    reaches: new Reaches(bot),
+    folders: new Folders(bot),
+    caps: new Caps(bot),
     messages: new Messages(bot),
     inbox: new Inbox(bot),
     attention: new Attention(bot),
     marks: new Marks(bot),
-    commands: new Commands(),
+    commands: new Commands(bot),
     questions: new Questions(bot),
     conversations: new Conversations(bot),
     outbox: new Outbox(bot),

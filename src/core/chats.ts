@@ -28,6 +28,14 @@ export class Chats {
 
   constructor(bot: Bot) {
     this.#bot = bot
+    bot.harness.guard({
+      hidden: () => [this.root],
+      folderOf: (dshId) => {
+        const chat = this.ofSession(dshId)
+        return chat && this.folderOf(chat, 'host')
+      },
+      secretVariables: () => bot.accounts.secretVariables,
+    })
   }
 
   get(id: number): Chat {
@@ -99,18 +107,18 @@ export class Chats {
     return accounts.get(chat.account_id)?.settings.language ?? config.settings.language
   }
 
-  reachOf(chat: Chat): Reach {
-    const { accounts, people } = this.#bot
-    const account = accounts.get(chat.account_id)
-    if (!account || chat.kind === 'group') return 'chat'
-    const { remote_id, standing } = people.get(chat.contact_id)
-    return people.standingOf(account, 'person', remote_id, standing) === 'owner' ? 'host' : 'chat'
+  get root(): string {
+    return expand(this.#bot.config.settings.chatsRoot, this.#bot.paths.data)
   }
 
-  /** The chat's own folder, made if need be. */
-  folderOf(chat: Chat): string {
-    const { config, paths } = this.#bot
-    return privateFolder(join(expand(config.settings.chatsRoot, paths.data), chat.folder))
+  /**
+   * The chat's own folder, made if need be. In a group the full agent has one apart: it takes files in its folder
+   * as instructions, and members can write to theirs.
+   */
+  folderOf(chat: Chat, reach: Reach = 'chat'): string {
+    return privateFolder(
+      join(this.root, chat.kind === 'group' && reach === 'host' ? `${chat.folder}-host` : chat.folder),
+    )
   }
 
   /** The account's `workingFolder`, whether it exists or not. */
@@ -121,8 +129,7 @@ export class Chats {
 
   /** Where an owner's agent works now, or will when it is next spoken to. */
   cwdOf(chat: Chat): string {
-    const active = this.#active(chat)
-    return active?.cwd ?? this.#workplace(chat)
+    return this.#active(chat, 'host')?.cwd ?? this.#workplace(chat)
   }
 
   session(id: number): Session {
@@ -135,29 +142,38 @@ export class Chats {
     return this.#bot.store.get(joined.where('dsh_id', '=', dshId))
   }
 
-  activeSession(chat: Chat): Session {
-    return this.#active(chat) ?? this.#newSession(chat)
+  byDshId(dshId: string): Session | undefined {
+    return this.#bot.store.get(db.selectFrom('sessions').selectAll().where('dsh_id', '=', dshId))
   }
 
-  /** A session keeps the reach that it began with, so a change of role begins another. */
-  #active(chat: Chat): Session | undefined {
-    const { session_id } = this.get(chat.id)
-    const active = session_id === null ? undefined : this.session(session_id)
-    return active?.reach === this.reachOf(chat) ? active : undefined
-  }
-
-  /** The next message begins a new session. The old one stays in dsh. */
-  leaveSession(chat: Chat): void {
-    this.#bot.store.run(db.updateTable('chats').set({ session_id: null }).where('id', '=', chat.id))
-  }
-
-  #newSession(chat: Chat): Session {
+  /** A session keeps the reach that it began with, so what one reach has seen never comes to another. */
+  activeSession(chat: Chat, reach: Reach): { session: Session; isNew: boolean } {
     const { store, clock } = this.#bot
-    const reach = this.reachOf(chat)
-    const values = { chat_id: chat.id, reach, ...this.#place(chat, reach), created_at: clock.now() }
-    const session = store.one(db.insertInto('sessions').values(values).returningAll())
-    store.run(db.updateTable('chats').set({ session_id: session.id }).where('id', '=', chat.id))
-    return session
+    const active = this.#active(chat, reach)
+    if (active) return { session: active, isNew: false }
+    const values = { chat_id: chat.id, reach, ...this.#place(chat, reach), active: 1, created_at: clock.now() }
+    return { session: store.one(db.insertInto('sessions').values(values).returningAll()), isNew: true }
+  }
+
+  /** Whether the agent has ever been spoken to there. */
+  isEngaged(chat: Chat): boolean {
+    return this.#bot.store.get(db.selectFrom('sessions').select('id').where('chat_id', '=', chat.id)) !== undefined
+  }
+
+  #active(chat: Chat, reach: Reach): Session | undefined {
+    return this.#bot.store.get(
+      db
+        .selectFrom('sessions')
+        .selectAll()
+        .where((row) => row.and({ chat_id: chat.id, reach, active: 1 })),
+    )
+  }
+
+  /** The next message at this reach begins a new session. The old one stays in dsh. */
+  leaveSession(chat: Chat, reach: Reach): void {
+    this.#bot.store.run(
+      db.updateTable('sessions').set({ active: 0 }).where('chat_id', '=', chat.id).where('reach', '=', reach),
+    )
   }
 
   /** Puts a fresh dsh session in the place of one that is lost. What is left of the old one stays on disk. */
@@ -168,7 +184,7 @@ export class Chats {
 
   #workplace(chat: Chat): string {
     const working = this.workingFolderOf(chat)
-    return working && isFolder(working) ? working : this.folderOf(chat)
+    return working && isFolder(working) ? working : this.folderOf(chat, 'host')
   }
 
   #place(chat: Chat, reach: Reach): { dsh_id: string; cwd: string } {
@@ -176,7 +192,7 @@ export class Chats {
     this.folderOf(chat)
     // dsh searches every distinct working directory, one by one, each time it opens a session. A confined agent
     // reaches its folder through our tools alone, so all of them share one empty directory and opening stays quick.
-    const cwd = reach === 'chat' ? privateFolder(join(paths.chats, '.confined')) : this.#workplace(chat)
+    const cwd = reach === 'host' ? this.#workplace(chat) : privateFolder(join(paths.chats, '.confined'))
     return { dsh_id: harness.newSessionId(reach), cwd }
   }
 }

@@ -11,10 +11,13 @@ export interface Clock {
   after(ms: number, run: () => void): Cancel
 }
 
+/** Node runs a longer timer at once. */
+const LONGEST_TIMER = 2 ** 31 - 1
+
 export const systemClock: Clock = {
   now: Date.now,
   after(ms, run) {
-    const timer = setTimeout(run, ms)
+    const timer = setTimeout(run, Math.min(ms, LONGEST_TIMER))
     return () => clearTimeout(timer)
   },
 }

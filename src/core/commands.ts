@@ -1,5 +1,7 @@
-import type { Localized } from './i18n.ts'
-import type { Chat, Message, Role } from './store/tables.ts'
+import type { Bot } from './bot.ts'
+import { type Localized, Problem } from './i18n.ts'
+import { strings } from './inbox/strings.ts'
+import type { Chat, ChatKind, Message, Role } from './store/tables.ts'
 import { fold } from './text/words.ts'
 
 export interface CommandCall {
@@ -14,6 +16,8 @@ export interface CommandInfo {
   /** ASCII, because native menus need it. */
   readonly name: string
   readonly access: Role
+  /** What it shows is for the owner alone, so it works only in a direct chat. */
+  readonly private?: boolean
   readonly summary: Localized
   /** Other names after a slash, in any script. */
   readonly aliases?: Localized<readonly string[]>
@@ -23,8 +27,13 @@ export interface CommandInfo {
   readonly urgent?: boolean
 }
 
-/** Runs in the transaction that stores the message, so it happens exactly once. Returns the reply, as Markdown. */
-export type CommandHandler = (call: CommandCall) => Localized | undefined
+type Reply = Localized | undefined
+
+/**
+ * Begins in the transaction that stores the message, so it happens exactly once. Returns the reply, as Markdown.
+ * If a restart cuts off one that returned a promise, the chat is told so.
+ */
+export type CommandHandler = (call: CommandCall) => Reply | Promise<Reply>
 
 export interface Command extends CommandInfo {
   readonly run: CommandHandler
@@ -39,6 +48,42 @@ export interface CommandMatch {
 export class Commands {
   readonly #byName = new Map<string, Command>()
   readonly #byWord = new Map<string, Command>()
+  readonly #bot: Bot
+  /** Messages whose commands are still at work. */
+  readonly #running = new Set<number>()
+
+  constructor(bot: Bot) {
+    this.#bot = bot
+  }
+
+  execute({ name, run }: Command, call: CommandCall): void {
+    const { messages, outbox, store, tasks, log } = this.#bot
+    const { chat, message } = call
+    const say = (reply: Reply): void => reply && outbox.post(chat, reply, { messageId: message.id })
+    messages.end([message], 'answered', `/${name}`)
+    const result = run(call)
+    if (!(result instanceof Promise)) return say(result)
+    this.#running.add(message.id)
+    if (messages.get(message.id)?.session_id === null) messages.update(message, { state: 'running', ended_at: null })
+    tasks.run(`/${name}`, async () => {
+      const reply = await result.catch((error: unknown) => {
+        if (error instanceof Problem) return error.text
+        if (!tasks.signal.aborted) log.error(`/${name} failed`, error)
+        return strings.internalError
+      })
+      this.#running.delete(message.id)
+      if (tasks.signal.aborted) return
+      store.transaction(() => {
+        const now = messages.get(message.id)
+        if (now?.state === 'running' && now.session_id === null) messages.end([message], 'answered', `/${name}`)
+        if (now?.state !== 'stopped') say(reply)
+      })
+    })
+  }
+
+  isRunning(message: Message): boolean {
+    return this.#running.has(message.id)
+  }
 
   add(info: CommandInfo, run: CommandHandler): void {
     const command = { ...info, run }
@@ -58,9 +103,11 @@ export class Commands {
     for (const word of words) this.#byWord.set(word, command)
   }
 
-  /** Those that `role` may use. */
-  list(role: Role): Command[] {
-    return [...new Set(this.#byName.values())].filter(({ access }) => role === 'owner' || access === 'member')
+  /** Those that `role` may use in a chat of that kind. */
+  list(role: Role, kind: ChatKind = 'direct'): Command[] {
+    return [...new Set(this.#byName.values())].filter(
+      (command) => (role === 'owner' || command.access === 'member') && !(command.private && kind === 'group'),
+    )
   }
 
   /** Anything that is no command, `/etc/hosts` included, is for the agent. */

@@ -45,7 +45,7 @@ export type PastTurn = TurnEnd & { readonly hadEffects: boolean }
 export class SessionLost extends Error {}
 
 export interface ToolDefinition<Args = unknown> {
-  readonly name: `parley_${string}`
+  readonly name: `parley_${string}` | 'ask_user_question'
   readonly description: string
   readonly parameters: z.ZodType<Args>
   readonly reaches: readonly Reach[]
@@ -60,6 +60,8 @@ export interface ApprovalRequest {
   /** The command, or else the call's arguments. */
   readonly detail: string
   readonly reason: string | undefined
+  /** It would leave the sandbox, or we cannot tell that it would not. */
+  readonly needsOwner: boolean
 }
 
 export interface AgentQuestion {
@@ -70,12 +72,56 @@ export interface AgentQuestion {
 
 /** Puts the agent's requests to the people in a chat. Nothing comes back if nobody answers. */
 export interface Consultant {
+  /** Why a call needs approval, if it does. Without a `command`, it is code that would run outside the sandbox. */
+  concern(
+    session: string,
+    command: { text: string; cwd: string; isBash: boolean } | undefined,
+  ): Promise<string | undefined>
   approve(session: string, request: ApprovalRequest, signal: AbortSignal): Promise<boolean | undefined>
   ask(
     session: string,
     question: AgentQuestion,
     signal: AbortSignal,
   ): Promise<{ chosen: string[]; text?: string } | undefined>
+}
+
+/** Whose tokens they are. A subagent's are its root session's, and are unattended once that one's turn has ended. */
+export interface Payer {
+  readonly session: string
+  readonly attended: boolean
+}
+
+export interface Usage {
+  /** Without those that were cached. */
+  readonly input: number
+  readonly output: number
+  readonly cached: number
+}
+
+export interface Meter {
+  spent(payer: Payer, usage: Usage): void
+  /** Asked before every model request. */
+  allows(payer: Payer): boolean
+}
+
+/** What only the running bot knows about where the full agent may not go. */
+export interface Territory {
+  /** Folders to hide, besides dsh's homes. */
+  hidden(): readonly string[]
+  /** The folder of a session's own chat, which stays open. */
+  folderOf(session: string): string | undefined
+  /** Environment variables that hold our secrets. */
+  secretVariables(): readonly string[]
+}
+
+/** A shell that sees one folder and has no network. */
+export interface SealedShell {
+  /** The path at which it sees that folder, where that is not the real one. */
+  readonly seenAs: string | undefined
+  run(
+    command: string,
+    limits: { folder: string; maxFileBytes: number; signal: AbortSignal },
+  ): Promise<{ code: number | null; output: string }>
 }
 
 /** All that the core needs from dsh. `src/dsh` implements it. */
@@ -91,6 +137,10 @@ export interface Harness {
   onFollowUp(listener: (sessionId: string, end: TurnEnd) => void): void
   addTool<Args>(tool: ToolDefinition<Args>): void
   consult(consultant: Consultant): void
+  meter(meter: Meter): void
+  guard(territory: Territory): void
+  /** Nothing where the operating system cannot enforce it. */
+  sealedShell(): Promise<SealedShell | undefined>
   credential(name: string): Promise<string | undefined>
   /** The model that new turns use. */
   model(): string

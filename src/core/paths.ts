@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { lstatSync, mkdirSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { isAbsolute, join, relative, resolve, sep } from 'node:path'
 
 export interface Paths {
   readonly home: string
@@ -9,6 +9,7 @@ export interface Paths {
   readonly config: string
   readonly database: string
   readonly lock: string
+  readonly token: string
   readonly logs: string
   readonly chats: string
 }
@@ -21,6 +22,7 @@ export function pathsOf(home: string): Paths {
     config: join(data, 'config.json'),
     database: join(data, 'parley.db'),
     lock: join(data, 'parley.lock'),
+    token: join(data, 'control.token'),
     logs: join(data, 'logs'),
     chats: join(data, 'chats'),
   }
@@ -32,6 +34,12 @@ export function expand(path: string, base: string): string {
     base,
     path.replace(/^~(?=$|[\\/])/, () => homedir()),
   )
+}
+
+/** Whether `path` is `root` or below it. */
+export function isWithin(root: string, path: string): boolean {
+  const way = relative(root, path)
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way)
 }
 
 export function digest(text: string): string {

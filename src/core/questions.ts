@@ -168,14 +168,15 @@ export class Questions {
   /** Takes `text` if it chooses among the open question's options. */
   choose(chat: Chat, speaker: Speaker, text: string): boolean {
     const question = this.#openTo(chat, speaker)
-    const chosen = question && choices(question, text)
+    // A word typed before the question arrived is no answer to it.
+    const chosen = question && this.#bot.outbox.isUpToDate(chat) && choices(question, text)
     return Boolean(question && chosen && this.#settle(question, { chosen }))
   }
 
   /** Takes a message that chose nothing, if the open question has a use for it. */
   absorb(chat: Chat, speaker: Speaker, text: string, messageId: number): boolean {
     const question = this.#openTo(chat, speaker)
-    if (!question || question.otherwise === 'unrelated') return false
+    if (!question || question.otherwise === 'unrelated' || !this.#bot.outbox.isUpToDate(chat)) return false
     if (question.otherwise === 'answer' && text.trim()) return this.#settle(question, { chosen: [], text })
     this.#show(chat, question, strings.reminder, messageId)
     return true

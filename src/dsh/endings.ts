@@ -43,7 +43,11 @@ export function endOf({ kind, reason, error }: EndReason, text: string): TurnEnd
       return {
         kind: 'failed',
         failure: FAILURES[error?.code ?? ''] ?? 'other',
-        detail: `${error?.code ?? kind}: ${error?.message ?? ''}`,
+        // A provider's complaint about a request may quote it, and the log holds nothing that people wrote.
+        detail:
+          error?.status === undefined
+            ? `${error?.code ?? kind}: ${error?.message ?? ''}`
+            : `${error.code}, HTTP ${error.status}`,
       }
   }
 }

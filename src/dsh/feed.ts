@@ -3,7 +3,7 @@ import type { Tasks } from '../core/tasks.ts'
 import { hasBackgroundWork } from './background.ts'
 import { endOf, textOf } from './endings.ts'
 import { ownReach } from './ids.ts'
-import type { Agent, Chunk, Context, EndReason, Events, Session, SessionEvent, ToolCall, UserMessage } from './types.ts'
+import type { Agent, Chunk, Context, EndReason, Events, Session, SessionEvent, UserMessage } from './types.ts'
 
 interface Request {
   readonly message: UserMessage
@@ -15,7 +15,6 @@ interface Turn {
   /** Ours, typed in the web UI, or woken by background work. */
   origin: 'chat' | 'desk' | 'background'
   text: string
-  readonly calls: Map<string, ToolCall>
   signal?: AbortSignal
 }
 
@@ -106,8 +105,8 @@ export class Feed {
     return track?.turn?.origin === 'background' && track.chatIsWaiting
   }
 
-  callOf(agent: Agent, callId: string | undefined): ToolCall | undefined {
-    return this.#tracks.get(agent.session)?.turn?.calls.get(callId ?? '')
+  originOf(agent: Agent): Turn['origin'] | undefined {
+    return this.#tracks.get(agent.session)?.turn?.origin
   }
 
   #trackOf(session: Session): Track {
@@ -135,7 +134,7 @@ export class Feed {
   #claimed(agent: Agent, message: UserMessage): void {
     if (!ownReach(agent.session.id)) return
     const track = this.#trackOf(agent.session)
-    track.turn ??= { origin: 'background', text: '', calls: new Map() }
+    track.turn ??= { origin: 'background', text: '' }
     if (message.id === track.request?.message.id) {
       track.turn.origin = 'chat'
       track.chatIsWaiting = true
@@ -164,7 +163,6 @@ export class Feed {
         return emit(track, { type: 'response', text })
       }
       case 'tool/call':
-        turn.calls.set(event.data.callId, event.data)
         return emit(track, { type: 'tool', name: event.data.name })
       case 'turn/end':
         return this.#ended(session, track, event.data.reason)

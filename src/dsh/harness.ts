@@ -5,14 +5,18 @@ import type { Harness, ToolDefinition } from '../core/harness.ts'
 import { errorCode } from '../core/i18n.ts'
 import type { Log } from '../core/log.ts'
 import type { Tasks } from '../core/tasks.ts'
-import { routeRequests } from './consult.ts'
+import { routeApprovals } from './approvals.ts'
 import { pastTurnOf } from './endings.ts'
 import { cancelTurn, Feed } from './feed.ts'
 import { newSessionId, RELAYED } from './ids.ts'
+import { meterUsage } from './metering.ts'
 import { defaultModel, Opener } from './opener.ts'
 import type { Policy } from './policy.ts'
 import { Pool } from './pool.ts'
+import { routeQuestions } from './questions.ts'
 import type { Agent, Context, Services, UserMessage } from './types.ts'
+import { sealedShell } from './walls/shell.ts'
+import type { Walls } from './walls/walls.ts'
 
 /** The two names that 0.2 releases give to the refusal of an agent that is being disposed. */
 const CLOSING = new Set<unknown>(['AGENT_CLOSED', 'AGENT_INPUT_CLOSED'])
@@ -27,6 +31,7 @@ export interface Needs {
 export function createHarness(
   ctx: Context,
   policy: Policy,
+  walls: Walls,
   { config, log, tasks }: Needs,
 ): Harness & { close(): Promise<void> } {
   const feed = new Feed(ctx, tasks)
@@ -90,7 +95,15 @@ export function createHarness(
       feed.onFollowUp = listener
     },
     addTool: (tool) => policy.addTool(tool as ToolDefinition),
-    consult: (consultant) => routeRequests(ctx, feed, consultant),
+    consult(consultant) {
+      routeApprovals(ctx, feed, walls, consultant)
+      routeQuestions(ctx, feed, consultant)
+    },
+    meter: (meter) => meterUsage(ctx, feed, tasks, meter),
+    guard(territory) {
+      walls.territory = territory
+    },
+    sealedShell: () => sealedShell(ctx, walls),
     credential: async (name) => (await ctx.get('credentials')?.resolve(name))?.value ?? process.env[name],
     model: () => defaultModel(ctx)?.model ?? '?',
     diagnose: () => ({

@@ -1,11 +1,11 @@
-import { homedir } from 'node:os'
-import { join } from 'node:path'
 import { type Clock, systemClock } from '../core/clock.ts'
 import { unlessAborted } from '../core/tasks.ts'
 import { createHarness, type Needs } from './harness.ts'
+import { homeOf } from './home.ts'
 import { spareListCache } from './list-cache.ts'
 import { Policy } from './policy.ts'
 import type { Context } from './types.ts'
+import { Walls } from './walls/walls.ts'
 
 /** The dsh that the plugin is loaded in. */
 export interface Host {
@@ -22,16 +22,17 @@ export interface Host {
 export function attach(ctx: Context, main: (host: Host) => Promise<void>): void {
   // First, and whatever else fails: a confined session is never open to the stock tools.
   const policy = new Policy(ctx)
+  const walls = new Walls(ctx)
   spareListCache(ctx)
   ctx.effect(() => {
     const unload = new AbortController()
     const { signal } = unload
     const start = (): Promise<void> =>
       main({
-        home: ctx.get('dshHomePath')?.() ?? (process.env.DSH_HOME || join(homedir(), '.dsh')),
+        home: homeOf(ctx),
         clock: ctx.get('parleyClock') ?? systemClock,
         signal,
-        harness: (needs) => createHarness(ctx, policy, needs),
+        harness: (needs) => createHarness(ctx, policy, walls, needs),
         publish: (service) => void ctx.provide('parley', service),
       })
     // Awaiting the loader inside `apply` would deadlock the start, and it only fails if dsh is going down.

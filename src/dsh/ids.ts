@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import type { Reach } from '../core/store/tables.ts'
+import { type Reach, reaches } from '../core/store/tables.ts'
 import type { Agent, Context } from './types.ts'
 
 /**
@@ -12,20 +12,32 @@ export function newSessionId(reach: Reach): string {
 
 export function ownReach(sessionId: string): Reach | undefined {
   if (!sessionId.startsWith('parley-')) return undefined
-  const reach = /^parley-([a-z]+)-[\da-f-]{36}$/.exec(sessionId)?.[1]
-  return (reach && (reach === 'host' ? reach : 'chat')) || undefined
+  const named = /^parley-([a-z]+)-[\da-f-]{36}$/.exec(sessionId)?.[1]
+  return named === undefined ? undefined : (reaches.find((reach) => reach === named) ?? 'chat')
 }
 
-/** A subagent has the reach of the session that it descends from. */
+function parentOf({ session: { header } }: Agent): string | undefined {
+  return header.origin === 'subagent' ? header.parentSession : undefined
+}
+
+/** The agent that a subagent descends from, as far up as they are alive. */
+export function rootOf(ctx: Context, agent: Agent): Agent {
+  const parent = ctx.agents.get(parentOf(agent) ?? '')
+  return parent ? rootOf(ctx, parent) : agent
+}
+
+/** A subagent has the reach of the session that it descends from. Nothing for sessions that are not ours. */
 export function reachOf(ctx: Context, agent: Agent | undefined): Reach | undefined {
-  if (!agent) return undefined
-  const { id, header } = agent.session
-  const parent = header.origin === 'subagent' ? header.parentSession : undefined
-  return ownReach(id) ?? (parent === undefined ? undefined : (ownReach(parent) ?? reachOf(ctx, ctx.agents.get(parent))))
+  const root = agent && rootOf(ctx, agent)
+  return root && (ownReach(root.session.id) ?? ownReach(parentOf(root) ?? ''))
+}
+
+export function isConfined(reach: Reach | undefined): boolean {
+  return reach !== undefined && reach !== 'host'
 }
 
 /**
  * dsh obeys `user` text: it expands references to other sessions and skills in it, and 0.2 takes it as consent.
- * Only an owner's words get that kind.
+ * Only words at `host` reach get that kind.
  */
 export const RELAYED = 'plugin:dsh-parley'

@@ -1,4 +1,4 @@
-import { ownReach } from './ids.ts'
+import { isConfined, ownReach } from './ids.ts'
 import type { Context } from './types.ts'
 
 /** Past this many sessions, further confined ones go untitled in the web UI's list until they are opened. */
@@ -18,7 +18,7 @@ export function spareListCache(ctx: Context): void {
       cache.write = function (session) {
         const { table } = this
         const wanted = !ctx.sessions.get(session.id) && table && table.size < MAX_CACHED && !table.get(session.id)
-        if (wanted || ownReach(session.id) !== 'chat') return write.call(this, session)
+        if (wanted || !isConfined(ownReach(session.id))) return write.call(this, session)
         this.markClean?.(session)
         return Promise.resolve()
       }

@@ -33,7 +33,17 @@ export type SessionEvent =
   | { readonly type: 'turn/end'; readonly data: { readonly reason: EndReason } }
   | { readonly type: 'user/message'; readonly data: UserMessage }
   | { readonly type: 'assistant/chunk'; readonly data: { readonly chunk: Chunk } }
-  | { readonly type: 'assistant/message'; readonly data: { readonly message: { readonly content: readonly Block[] } } }
+  | {
+      readonly type: 'assistant/message'
+      readonly data: {
+        readonly message: { readonly content: readonly Block[] }
+        readonly usage?: {
+          readonly inputTokens?: number
+          readonly outputTokens?: number
+          readonly cacheReadTokens?: number
+        }
+      }
+    }
   | { readonly type: 'tool/call'; readonly data: ToolCall }
 
 export interface ToolCall {
@@ -45,7 +55,12 @@ export interface ToolCall {
 
 export interface Session {
   readonly id: string
-  readonly header: { readonly parentSession?: string; readonly origin?: string; readonly agentPreset?: string }
+  readonly header: {
+    readonly cwd?: string
+    readonly parentSession?: string
+    readonly origin?: string
+    readonly agentPreset?: string
+  }
 }
 
 export interface ModelChoice {
@@ -75,6 +90,7 @@ export interface OpenOptions {
 }
 
 export interface ToolExecution {
+  readonly callId: string
   readonly name: string
   readonly arguments: unknown
   readonly agent?: Agent
@@ -93,6 +109,12 @@ export interface Question {
 
 export interface Answers {
   readonly answers: { id: string; selected: string[]; custom?: string }[]
+}
+
+export type Verdict = 'allowed-once' | 'rejected' | 'cancelled' | 'unavailable'
+
+export interface Confined {
+  readonly argv: readonly string[]
 }
 
 export interface Services {
@@ -123,6 +145,14 @@ export interface Services {
   dshHomePath: () => string
   jobs: { list(owner: Agent | string): { readonly status: string }[] }
   loader: { await(): Promise<unknown>; import(name: string): Promise<{ default?: unknown }> }
+  sandbox: {
+    /** It returns a promise on late 0.2. */
+    confine?(
+      argv: readonly string[],
+      policy: { mode: string; workspaceRoot: string; sessionId?: string },
+    ): Confined | Promise<Confined>
+  }
+  sandboxPolicy: { resolve(request: { session: Session }): { readonly mode: string } }
   systemPrompt: {
     section(section: { name: string; order: number; text: string; complete?: boolean }): unknown
     suppressRuntimeContext(): unknown
@@ -135,7 +165,7 @@ export interface Services {
       output: { schema: { type: 'string' }; render(args: unknown, value: string): Block[] }
       execute(args: unknown, exec: ToolExecution): Promise<string>
     }): unknown
-    restrict(filter: { allow: string[] }): unknown
+    restrict(filter: { allow: string[] } | { deny: string[] }): unknown
     presentAs?(mode: 'native'): unknown
     guard(guard: (exec: ToolExecution) => string | undefined): unknown
   }
@@ -145,6 +175,7 @@ export interface Services {
 }
 
 type Waterfall<In, Out> = (input: In, next: () => Promise<Out>) => Promise<Out>
+type ToolOutcome = { kind: 'accept' | 'block'; content?: readonly Block[]; value?: unknown }
 type StepDecision = { kind: 'reject' } | { kind: 'enter'; messages: readonly UserMessage[] }
 
 export interface Events {
@@ -157,10 +188,17 @@ export interface Events {
   'session/event'(session: Session, event: SessionEvent): void
   'agent/pre-step': Waterfall<{ agent: Agent; signal: AbortSignal }, StepDecision>
   'agent/request': Waterfall<unknown, ModelChoice>
+  'tools/pre-execute': Waterfall<ToolExecution, { kind: 'allow' } | { kind: 'ask' | 'deny'; reason?: string }>
+  'tools/post-execute'(
+    exec: ToolExecution,
+    result: { readonly content: readonly Block[] },
+    next: () => Promise<ToolOutcome>,
+  ): Promise<ToolOutcome>
+  'tools/result'(exec: ToolExecution): void
   'tools/execute': Waterfall<ToolExecution, unknown>
   'approval/request': Waterfall<
     { agent: Agent; toolName: string; callId?: string; reason?: string; signal?: AbortSignal },
-    'allowed-once' | 'rejected' | 'cancelled' | 'unavailable'
+    Verdict
   >
   'user-questions/request': Waterfall<{ agent?: Agent; questions: readonly Question[]; signal?: AbortSignal }, Answers>
 }

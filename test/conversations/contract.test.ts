@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { calls, gate, says } from '../simulators/model.ts'
 import { ProxySimulator } from '../simulators/proxy.ts'
@@ -30,6 +32,23 @@ describe.for(channels)('%s', (channel) => {
       says(`It is ${toolResult.trim()}.`),
     )
     expect(await owner.ask('what are six sevens?')).toBe('It is 42.')
+  })
+
+  test('a denied rm leaves the file, and an allowed one removes it', async () => {
+    const owner = world.owner(channel)
+    const rm = calls('bash', { command: 'rm notes.txt', description: 'Delete' })
+    model.when(
+      'make notes',
+      calls('bash', { command: 'echo draft > notes.txt; pwd', description: 'Write' }),
+      says('made'),
+    )
+    model.when('delete notes', rm, says('kept'), rm, says('deleted'))
+    await owner.ask('make notes')
+    const file = join(model.requests.at(-1).toolResult.trim(), 'notes.txt')
+    expect(await owner.ask('delete notes')).toMatch(/bash.*rm notes\.txt.*deletes/s)
+    expect([await owner.ask('no'), existsSync(file)]).toEqual(['kept', true])
+    await owner.ask('delete notes')
+    expect([await owner.ask('1'), existsSync(file)]).toEqual(['deleted', false])
   })
 
   test('a slow chat holds up no other', async () => {
@@ -155,7 +174,7 @@ describe.for(channels)('%s', (channel) => {
     }
     const answers = people.map(({ texts }) => texts.filter((text) => !text.includes('/retry')))
     expect(answers).toEqual(people.map((_, index) => [`echo: outage ${index}`]))
-    expect(world.line.pushes).toBe(0)
+    expect(people.flatMap(({ bubbles }) => bubbles).filter(({ via }) => via === 'push')).toEqual([])
   })
 
   test('kill -9 with twenty turns in flight loses and duplicates nothing', async () => {
@@ -168,7 +187,7 @@ describe.for(channels)('%s', (channel) => {
     await world.restart('SIGKILL')
     await world.settled()
     expect(people.map(({ texts }) => texts)).toEqual(people.map((_, index) => [`echo: in flight ${index}`]))
-    expect(world.line.pushes).toBe(0)
+    expect(people.flatMap(({ bubbles }) => bubbles).filter(({ via }) => via === 'push')).toEqual([])
   })
 
   test('a send that was in flight at kill -9 is shown once', async () => {

@@ -184,6 +184,7 @@ describe('replies and pushes', () => {
     line.invalidText = 'forbidden'
     await mei.say('forbidden')
     expect((await world.reaches(mei, 'failed')).reason).toContain('400')
+    expect(await mei.next()).toContain('refused part of my answer')
     expect(await mei.ask('allowed')).toBe('echo: allowed')
   })
 
@@ -222,6 +223,18 @@ describe('friends and groups', () => {
     expect(await mei.ask('what was it?', { quotedMessageId: event.message.id })).toContain('not available')
   })
 
+  test('an unsend or an unfollow that is delivered out of order costs no other message', async () => {
+    const mei = world.member('line')
+    const regretted = mei.event({ type: 'message', message: { type: 'text', id: line.nextId(), text: 'overtaken' } })
+    const unfollow = mei.event({ type: 'unfollow', timestamp: world.clock.now() - 1000 }, { repliable: false })
+    await mei.unsend(regretted)
+    await mei.deliver(regretted)
+    const finish = await slowTurn(mei, 'came back')
+    await mei.deliver(unfollow)
+    finish()
+    expect([await mei.next(), model.about('overtaken')]).toEqual(['answer to came back', []])
+  })
+
   test.for(['group', 'room'])(
     'in a %s it answers a mention or a quote of itself, and knows who speaks',
     async (kind) => {
@@ -237,7 +250,7 @@ describe('friends and groups', () => {
       const answer = await chat.nextBubble()
       expect(model.requests.at(-1)).toMatchObject({
         prompt: expect.stringMatching(/from owner99 #\d+\]\nwhat time is it\?$/),
-        tools: ['parley_read', 'parley_write'],
+        tools: ['ask_user_question', 'parley_read', 'parley_write'],
       })
       expect(await chat.ask('thanks', { quotedMessageId: answer.id })).toContain('thanks')
     },

@@ -1,5 +1,5 @@
 import { globSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
-import { dirname } from 'node:path'
+import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { calls, fails, gate, says } from '../simulators/model.ts'
 import { eventually } from '../support/dsh.ts'
@@ -18,6 +18,17 @@ describe('commands', () => {
     for (const text of ['/help', '／ＨＥＬＰ', ' 帮助。', '/說明', 'Help?'])
       expect(await mei.ask(text)).toContain('/new – Start a new')
     for (const text of ['/etc/hosts is what?', 'help me', 'new']) expect(await mei.ask(text)).toBe(`echo: ${text}`)
+  })
+
+  test('/retry while a turn runs does not revive an older request', async () => {
+    const mei = world.member('line')
+    model.when('stopped for good', says('never', { after: gate().opened }))
+    model.when('in hand', says('never', { after: gate().opened }))
+    await mei.say('stopped for good')
+    await mei.ask('/stop')
+    await mei.say('in hand')
+    expect(await mei.ask('/retry')).toContain('still working')
+    await mei.ask('/stop')
   })
 
   test('/new leaves the old conversation behind, and may carry the first message', async () => {
@@ -115,10 +126,10 @@ describe('after a crash', () => {
     'a turn whose tool had effects is not repeated, and the chat is told once (%s)',
     async (signal) => {
       const owner = world.owner('line')
-      const [word, counter] = [`count ${signal}`, world.path('user', signal)]
-      model.when(word, bash(`echo x >> ${counter}`), says('never', { after: gate().opened }), says('counted'))
+      const word = `count ${signal}`
+      model.when(word, bash('echo x >> counter; pwd'), says('never', { after: gate().opened }), says('counted'))
       await owner.say(word)
-      await model.asked(word, 2)
+      const counter = join((await model.asked(word, 2)).toolResult.trim(), 'counter')
       await world.restart(signal)
       expect(await owner.next()).toContain('/retry')
       await world.restart()
@@ -215,7 +226,7 @@ test("an owner's working folder is used, and its going is survived; a passing er
 describe('turns that the chat did not start', () => {
   test("a background job's result is delivered, and its agent is kept until then", async () => {
     const owner = world.owner('wechat')
-    const flag = world.path('user', 'go')
+    const flag = `${world.home}-go`
     model.when(/background job .*finished/is, says('The job is done.'))
     model.when(
       'start a job',

@@ -169,6 +169,16 @@ describe('messages and the send budget', () => {
     expect(mei.texts.join('').replace(/\(Late.*\n\n/, '')).toBe(text)
   })
 
+  test('/stop drops the rest of an answer that is being held', async () => {
+    const mei = world.member('wechat')
+    model.when('endless book', says(paragraphs(30, 1900).join('\n\n')))
+    mei.say('endless book')
+    await world.reaches(mei, 'held')
+    mei.say('/stop')
+    await world.settled()
+    expect(mei.texts.slice(10)).toEqual(['Stopped.'])
+  })
+
   test('a missing ret is success, and a missing id is uncertain but never sent again unasked', async () => {
     const mei = world.member('wechat')
     Object.assign(wechat, { omitsRet: true, omitsMessageId: true })

@@ -224,6 +224,8 @@ export default class LineSimulator extends Simulator {
       ]
     }
     const chat = this.#chats.get(to)
+    // LINE takes a push to somebody who is no friend of the bot, and neither delivers nor counts it.
+    if (!chat) return [{ sentMessages: messages.map(() => ({ id: this.nextId() })) }]
     if (this.monthIsSpent || this.used + chat.size > (this.quota ?? Number.POSITIVE_INFINITY))
       return [{ message: 'You have reached your monthly limit.' }, 429]
     this.used += chat.size

@@ -15,7 +15,7 @@ export function gate() {
 
 /**
  * DeepSeek's chat completions, as a stream. By default it echoes the newest prompt. A reply is an object with:
- * `text` (or an array of pieces, in which a promise is waited for), `reasoning`, `call`, `status`, `finish`,
+ * `text` (or an array of pieces, in which a promise is waited for), `reasoning`, `call`, `status`, `finish`, `tokens`,
  * `after` (a delay or a promise), `overMs` (spreads the text over that time) and `breaks` (drops the stream).
  */
 export class ModelSimulator extends Simulator {
@@ -97,7 +97,7 @@ export class ModelSimulator extends Simulator {
       const call = { name: reply.call.name, arguments: JSON.stringify(reply.call.args) }
       delta({ tool_calls: [{ index: 0, id: `call_${this.requests.length}`, type: 'function', function: call }] })
     }
-    const prompt_tokens = Math.ceil(record.bytes / 4)
+    const prompt_tokens = reply.tokens ?? Math.ceil(record.bytes / 4)
     event({
       choices: [{ index: 0, delta: {}, finish_reason: reply.finish ?? (reply.call ? 'tool_calls' : 'stop') }],
       usage: { prompt_tokens, completion_tokens: 10, total_tokens: prompt_tokens + 10 },

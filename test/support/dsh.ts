@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, realpathSync } from 'node:fs'
+import { mkdirSync, readFileSync, realpathSync } from 'node:fs'
 import { request } from 'node:http'
 import { createServer } from 'node:net'
 import { join } from 'node:path'
@@ -58,7 +58,13 @@ export function pack(folder, source = root) {
 
 export function callAdmin(home, name, input = {}) {
   return new Promise((resolve, reject) => {
-    const options = { socketPath: join(home, 'parley', 'control.sock'), method: 'POST', path: `/${name}`, agent: false }
+    const options = {
+      socketPath: join(home, 'parley', 'control.sock'),
+      headers: { authorization: `Bearer ${readFileSync(join(home, 'parley', 'control.token'), 'utf8')}` },
+      method: 'POST',
+      path: `/${name}`,
+      agent: false,
+    }
     const answer = (response) =>
       json(response).then(({ value, problem }) => (problem ? reject(new Error(problem.en)) : resolve(value)), reject)
     request(options, answer).on('error', reject).end(JSON.stringify(input))

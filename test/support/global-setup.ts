@@ -1,11 +1,11 @@
-import { mkdtempSync, rmSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { install, pack } from './dsh.ts'
 
 /** Installs the packed plugin once, into a home that each test copies. */
 export default function setup({ provide }) {
-  const folder = mkdtempSync(join(tmpdir(), 'parley-'))
+  // Not /tmp, which dsh's sandbox replaces or shares: what is hidden or writable there proves nothing.
+  const folder = realpathSync(mkdtempSync(join('/var/tmp', 'parley-')))
   const tarball = pack(folder)
   const template = join(folder, 'template')
   provide('packed', {

@@ -45,7 +45,7 @@ test('docs/settings.md', async () => {
 })
 
 test('docs/chat-commands.md', async () => {
-  const commands = new Commands()
+  const commands = new Commands({})
   // Features only register things at first, so every other part of the bot can be a blank.
   const blank = new Proxy(() => {}, { get: () => blank, apply: () => blank })
   for (const feature of features) feature(new Proxy({ commands }, { get: (bot, part) => bot[part] ?? blank }))

@@ -118,10 +118,31 @@ describe('rendering', () => {
     '**unbalanced and ~5 to ~10',
     'Vec<String> and <div>',
     '[1]: https://example.com',
-    'C:\\Users\\me',
+    'C:\\Users\\me\\.dsh\\_x and \\\\nas\\share',
+    'rm -rf build/*/tmp dist/*/tmp',
+    'src/**/*.ts and lib/**/*.js',
+    'COUNT(*), SUM(*)',
+    'https://a.example/_b_/c',
+    '138****1234 和 139****5678',
+    '长*宽*高',
+    '3. c\n2. b\n1. a',
+    '+ 25',
   ])('%s reads as it was written', (text) => {
     for (const markup of [plainText, flatText, commonMark]) expect(whole(text, markup)).toBe(text)
   })
+
+  test('emphasis that is meant is still read, and items all numbered 1 are counted', () => {
+    expect(whole('**注意：**明天是**重要**的 *so* (**a**), **b**.\n\n1. a\n1. b')).toBe(
+      '注意：明天是重要的 so (a), b.\n\n1. a\n2. b',
+    )
+  })
+
+  test.for([`![${'*'.repeat(9000)}x${'*'.repeat(9000)}](u)`, '- '.repeat(8000), '*a '.repeat(9000)])(
+    'tangled text %# is sent as it is',
+    (text) => {
+      expect(toBubbles(text, { markup: plainText, size: 1e6 })).toEqual([text.trimEnd()])
+    },
+  )
 
   test('a table keeps every cell, and one inside code stays as it is', () => {
     const table = '| 名稱 | 價格 |\n|---|---|\n| 蘋果 | 30 |\n| 香蕉 | | 多 |'
@@ -145,6 +166,8 @@ test.for([
   ['a<|DSML|function_calls><|DSML|invoke name="x"></|DSML|invoke></|DSML|function_calls>b', 'ab'],
   ['a\n<｜｜DSML｜｜tool_calls>\n<｜｜DSML｜｜invoke', 'a'],
   ['Use `<think>` like so:\n```\n<think>x</think>\n```', 'Use `<think>` like so:\n```\n<think>x</think>\n```'],
+  ['Read up to the tag </think>. 标签是</think>，然后', 'Read up to the tag </think>. 标签是</think>，然后'],
+  ['1. ```\n   <think>\n   ```\n<think>x</think>', '1. ```\n   <think>\n   ```'],
   ['It ends with </think> or begins with a <think> tag.', 'It ends with </think> or begins with a <think> tag.'],
 ])('cleaning %j', ([raw, expected]) => {
   expect(clean(raw)).toBe(expected)

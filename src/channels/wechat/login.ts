@@ -84,7 +84,7 @@ export const login: LoginFlow = async function* (env) {
   const start = named && !isTencent(named) ? trusted(named.href, named.href) : API_URL
   const isHere = ({ apiUrl }: Record<string, unknown>): boolean => {
     const url = URL.parse(String(apiUrl ?? API_URL))
-    return url !== null && (start === API_URL ? isTencent(url) : url.hostname === named?.hostname)
+    return url !== null && (start === API_URL ? isTencent(url) : url.origin === named?.origin)
   }
   const written = existing.filter(isHere).flatMap(({ token }) => secret.safeParse(token).data ?? [])
   const held = await Promise.all(written.map((token) => env.reveal(token).catch(() => [])))

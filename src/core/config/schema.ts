@@ -123,6 +123,16 @@ export const settingsSchema = z.strictObject({
       folderBytes: count(100 * 1024 * 1024).describe("What a member's or a group's agent may store in its folder."),
     })
     .prefault({}),
-  logDays: count(14).describe('How long logs, and the traces of refused messages, are kept.'),
+  caps: z
+    .strictObject({
+      memberTokens: count(500_000).describe('Tokens a day for each member. A cached token counts as a tenth.'),
+      groupTokens: count(1_000_000).describe("Tokens a day for each group's members together."),
+      totalTokens: count(5_000_000).describe('Tokens a day for everyone but owners.'),
+      unattendedTokens: count(3_000_000).describe(
+        "Tokens a day for owners' background work, which nobody is waiting for.",
+      ),
+    })
+    .prefault({}),
+  logDays: count(14).describe('How long logs, refused messages and unaddressed group talk are kept.'),
 })
 export type Settings = z.output<typeof settingsSchema>

@@ -51,7 +51,7 @@ export class Attention {
     if (command?.slash) return undefined
     if (this.#quiet.get(key)) return 'quiet'
     if (event.mentionsBot || quotesBot) return undefined
-    const inItsThread = event.inThread && chat.session_id !== null
+    const inItsThread = event.inThread && this.#bot.chats.isEngaged(chat)
     if (command?.command.urgent && (inItsThread || messages.open(chat).some(({ session_id }) => session_id !== null)))
       return undefined
     return inItsThread && accounts.get(chat.account_id)?.settings.followThreads ? undefined : 'not-addressed'

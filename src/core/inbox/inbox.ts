@@ -1,12 +1,15 @@
 import type { Account } from '../accounts.ts'
 import type { Bot } from '../bot.ts'
-import type { InboundEvent } from '../channel.ts'
+import type { ChatRef, InboundEvent } from '../channel.ts'
 import { strings as peopleStrings } from '../people/strings.ts'
 import { db } from '../store/store.ts'
 import type { Chat, Contact } from '../store/tables.ts'
 import { Meter } from './meter.ts'
 import { Router } from './router.ts'
 import { strings } from './strings.ts'
+
+/** An unsend may overtake its message, which then counts as seen. */
+const unsentKey = (chat: ChatRef, messageId: string): string => `unsent:${chat.id}:${messageId}`
 
 /**
  * The way in. An event is deduplicated, authorised and routed in the transaction that stores it and the
@@ -32,7 +35,8 @@ export class Inbox {
     if (events.length > 0) await store.durable()
   }
 
-  #isRepeat(account: Account, { keys }: InboundEvent): boolean {
+  #isRepeat(account: Account, event: InboundEvent): boolean {
+    const keys = event.type === 'message' && event.id ? [...event.keys, unsentKey(event.chat, event.id)] : event.keys
     const seen = db.selectFrom('seen').select('key').where('account_id', '=', account.id)
     return keys.some((key) => this.#bot.store.get(seen.where('key', '=', key)))
   }
@@ -45,7 +49,7 @@ export class Inbox {
   ): { chat: Chat; place: Contact; sender: Contact | undefined } {
     const { store, clock, people, chats, outbox } = this.#bot
     const refused_at = refused ? clock.now() : null
-    for (const key of event.keys)
+    for (const key of event.type === 'unsent' ? [...event.keys, unsentKey(event.chat, event.id)] : event.keys)
       store.run(db.insertInto('seen').orIgnore().values({ account_id: account.id, key, refused_at }))
     const direct = event.chat.kind === 'direct'
     const sender =
@@ -54,8 +58,8 @@ export class Inbox {
         : undefined
     const place = direct && sender ? sender : people.ensure(account, 'group', event.chat.id, event.chatName)
     const chat = chats.ensure(account, event.chat, place)
-    chats.setGone(chat, event.type === 'left')
     if (event.type !== 'left' && event.type !== 'unsent') {
+      chats.setGone(chat, false)
       outbox.heardFrom(account, chat, event.grant)
       for (const contact of [place, sender])
         if (contact) store.afterCommit(() => void people.learnName(account, event.chat, contact))
@@ -119,7 +123,7 @@ export class Inbox {
       messages.end([message], 'refused', standing === 'none' || standing === 'pending' ? 'stranger' : 'blocked')
     }
     if (standing !== 'none') return
-    people.record(place, 'pending')
+    people.request(account, event.chat, place)
     log.info(`contact ${place.id} on ${account.name} asks to be let in`)
     if (account.settings.strangers === 'notify') {
       outbox.post(chat, direct ? peopleStrings.waitForApproval : peopleStrings.groupWaits, { purpose: 'courtesy' })

@@ -1,7 +1,7 @@
 import type { Insertable, Updateable } from 'kysely'
 import type { Bot } from '../bot.ts'
 import type { Attachment, Mark, Quote } from '../channel.ts'
-import { db } from '../store/store.ts'
+import { db, fixed } from '../store/store.ts'
 import type { Chat, Message, MessageState, Tables } from '../store/tables.ts'
 
 export interface Extras {
@@ -55,6 +55,12 @@ export class Messages {
     return this.#bot.store.get(db.selectFrom('messages').selectAll().where('id', '=', id))
   }
 
+  newest(chat: Chat): Message | undefined {
+    return this.#bot.store.get(
+      db.selectFrom('messages').selectAll().where('chat_id', '=', chat.id).orderBy('id', 'desc').limit(fixed(1)),
+    )
+  }
+
   /** Oldest first. */
   open(chat: Chat): Message[] {
     return this.#bot.store.all(
@@ -93,6 +99,7 @@ export class Messages {
   /** Erases what a message said, and the copies in messages that quote it. */
   erase(message: Message): void {
     this.update(message, { text: '', extras: null })
+    this.#bot.store.afterCommit(() => this.#bot.store.scrub())
     const later = db
       .selectFrom('messages')
       .selectAll()

@@ -28,6 +28,9 @@ export class Router {
       case 'joined':
         return people.welcome(chat)
       case 'left':
+        // Events may be redelivered out of order, and somebody who has written since is back.
+        if ((messages.newest(chat)?.sent_at ?? 0) > (event.sentAt ?? Number.POSITIVE_INFINITY)) return
+        this.#bot.chats.setGone(chat, true)
         conversations.stop(chat)
         return outbox.discard(chat, 'chat-gone')
       case 'unsent': {
@@ -40,7 +43,7 @@ export class Router {
   }
 
   #message(chat: Chat, speaker: Speaker, event: InboundMessage): void {
-    const { messages, commands, questions, conversations, outbox, config, accounts, attention } = this.#bot
+    const { messages, commands, questions, conversations, config, accounts, attention } = this.#bot
     const { limits } = config.settings
     const tooLong = event.text.length > limits.textLength
     const text = tooLong ? '' : event.text.toWellFormed()
@@ -62,6 +65,8 @@ export class Router {
     if (ignored) return messages.end([message], 'ignored', ignored)
     if (speaker.role !== 'owner' && !found?.command.urgent) {
       const rate = this.#meter.count(`${speaker.contactId ?? `chat ${chat.id}`}`, limits.memberPerMinute)
+      if (rate === 'first-over')
+        this.#bot.caps.tellOwner(chat, `contact ${speaker.contactId}`, 'limits.memberPerMinute')
       if (rate !== 'within')
         return this.#refuse(chat, message, 'too-fast', rate === 'first-over' && strings.tooFast(limits.memberPerMinute))
     }
@@ -70,9 +75,9 @@ export class Router {
       const { command, args } = found
       if (command.access === 'owner' && speaker.role !== 'owner')
         return this.#refuse(chat, message, 'owners-only', strings.ownersOnly)
-      messages.end([message], 'answered', `/${command.name}`)
-      const reply = command.run({ chat, role: speaker.role, message, args })
-      return reply && outbox.post(chat, reply, { messageId: message.id })
+      if (command.private && chat.kind === 'group')
+        return this.#refuse(chat, message, 'direct-only', strings.directOnly)
+      return commands.execute(command, { chat, role: speaker.role, message, args })
     }
     if (questions.absorb(chat, speaker, text, message.id)) return messages.end([message], 'answered', 'question')
 

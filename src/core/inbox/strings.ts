@@ -29,6 +29,13 @@ export const strings = {
     ja: 'このコマンドはオーナー専用です。',
     ko: '이 명령어는 소유자만 쓸 수 있습니다.',
   },
+  directOnly: {
+    en: 'That command works only in a direct chat with me.',
+    'zh-TW': '這個指令只能在和我的私訊中使用。',
+    'zh-CN': '这个命令只能在和我的私聊中使用。',
+    ja: 'このコマンドは個別チャットでのみ使えます。',
+    ko: '이 명령어는 1:1 채팅에서만 쓸 수 있습니다.',
+  },
   internalError: {
     en: 'Something went wrong on my side and I could not take that message. Please send it again.',
     'zh-TW': '我這邊出了問題，沒能處理這則訊息。請再傳一次。',

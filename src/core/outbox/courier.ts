@@ -22,6 +22,9 @@ const LOGIN_RECHECK_MS = 5 * MINUTE
 /** A bubble that is refused for good at this size is not being refused for its length. */
 const SAFE_LENGTH = 600
 
+/** Past its timed retries, a bubble is tried once for each message from the person. It must not block them for ever. */
+const MAX_REFUSALS = 12
+
 /** What the chat's queue does next. `after` holds even when more is posted; `recheck` does not. */
 export type Next = 'again' | 'idle' | { readonly after: number } | { readonly recheck: number }
 
@@ -151,7 +154,7 @@ export class Courier {
   }
 
   #failed(head: Bubble, batch: readonly Bubble[], attempt: Attempt, repeat: boolean, error: SendError): Next {
-    const { channel, chat, bubbles, tickets } = this.#route
+    const { channel, bubbles, tickets } = this.#route
     const { ticket } = attempt
     const failures = head.failures + 1
     const later = { after: error.retryAfterMs ?? backoff(failures) }
@@ -187,9 +190,16 @@ export class Courier {
         return this.#overBudget(head, Boolean(ticket))
       case 'rejected':
         if (ticket) tickets.adjust(ticket.id, 1)
-        this.#bot.log.warn(`gave up on ${batch.length} bubbles for chat ${chat.id}`)
-        return this.#finish(batch, 'failed', `rejected: ${this.#bot.log.redact(error.message)}`)
+        return this.#reject(batch, `rejected: ${this.#bot.log.redact(error.message)}`)
     }
+  }
+
+  /** The notice answers no message of its own, so its failing too is the end of it. */
+  #reject(batch: readonly Bubble[], reason: string): Next {
+    const { chat } = this.#route
+    const opensAnswer = batch.some(({ purpose, message_id }) => purpose === 'reply' && message_id !== null)
+    if (opensAnswer) this.#bot.outbox.post(chat, strings.rejected, { purpose: 'courtesy' })
+    return this.#finish(batch, 'failed', reason)
   }
 
   #overBudget(head: Bubble, covered: boolean): Next {
@@ -200,6 +210,7 @@ export class Courier {
     bubbles.update(head, { refusals: head.refusals + 1, reason: 'throttled' })
     const after = channel.budget?.retryMs[head.refusals]
     if (after !== undefined) return { after }
+    if (head.refusals >= MAX_REFUSALS) return this.#reject([head], 'rejected: refused after each of several messages')
     // The same refusal is given for a text that is too long, which would otherwise block the chat for ever.
     if (head.text.length > SAFE_LENGTH) {
       bubbles.replace(chat, head, splitPlain(head.text, { markup: plainText, size: Math.ceil(head.text.length * 0.6) }))

@@ -7,6 +7,7 @@ import type { Localized } from '../i18n.ts'
 import { db } from '../store/store.ts'
 import type { Bubble, Chat, Purpose } from '../store/tables.ts'
 import { within } from '../tasks.ts'
+import type { Attempt } from './attempt.ts'
 import { Bubbles, UNSENT } from './bubbles.ts'
 import { Courier, type Next } from './courier.ts'
 import { Pace } from './pace.ts'
@@ -18,7 +19,7 @@ export interface PostOptions {
   readonly purpose?: Purpose
   /** The message that this answers, for its trace. */
   readonly messageId?: number | undefined
-  readonly buttons?: readonly Button[]
+  readonly buttons?: readonly Button[] | undefined
 }
 
 const DOUBT_AFTER_MS = 30 * SECOND
@@ -86,14 +87,20 @@ export class Outbox {
       const chat = chats.get(Number(chatId))
       const last = messages.lastTurn(chat).at(-1)
       // Somebody who has gone on talking, or has asked for it again, needs no telling.
-      if (last && messages.open(chat).length === 0 && this.#doubtful(last.id).length > 0)
+      if (
+        last &&
+        messages.open(chat).length === 0 &&
+        this.#doubtful(last.id).some(({ state }) => state === 'uncertain')
+      )
         this.post(chat, strings.mayBeLost)
     })
   }
 
   #doubtful(messageId: number): Bubble[] {
     const reply = db.selectFrom('outbox').selectAll().where('message_id', '=', messageId)
-    return this.#bot.store.all(reply.where('state', 'in', ['uncertain', 'failed']).orderBy('id'))
+    return this.#bot.store.all(
+      reply.where('state', 'in', ['uncertain', 'failed']).where('reason', 'is not', 'revoked').orderBy('id'),
+    )
   }
 
   resume(account: Account): void {
@@ -102,6 +109,25 @@ export class Outbox {
 
   discard(chat: Chat, reason: string): void {
     this.#bubbles.updateUnsent(chat, { state: 'failed', reason, attempt: null })
+  }
+
+  /** Drops the rest of an answer that is part-way out. Returns whether there was any. */
+  cutShort(chat: Chat): boolean {
+    const rest = db
+      .updateTable('outbox')
+      .where('chat_id', '=', chat.id)
+      .where(UNSENT)
+      .where('part', '>', 0)
+      .where('attempt', 'is', null)
+    return this.#bot.store.run(rest.where('purpose', '=', 'reply').set({ state: 'failed', reason: 'stopped' })) > 0
+  }
+
+  /** Whether all that was posted to the chat has left, as far as we can tell. */
+  isUpToDate(chat: Chat): boolean {
+    const unsent = this.#bubbles.next(chat, 6)
+    const attempt = unsent[0]?.attempt && (JSON.parse(unsent[0].attempt) as Attempt)
+    // An answer can overtake the platform's receipt for its question. A send that has failed before gets no such credit.
+    return unsent.length === 0 || Boolean(attempt && unsent[0]?.failures === 0 && attempt.parts.length >= unsent.length)
   }
 
   hasUnsent(chat: Chat): boolean {

@@ -23,6 +23,13 @@ export const strings = {
     ja: 'まだ作業中です。少し待ってからボタンを押すか /more を送ると、回答を受け取れます。',
     ko: '아직 작업 중입니다. 잠시 뒤 버튼을 누르거나 /more 를 보내면 답을 받을 수 있습니다.',
   },
+  rejected: {
+    en: 'The chat service refused part of my answer. Ask me to put it another way, or send /retry.',
+    'zh-TW': '聊天平台拒絕了我的部分回覆。可以請我換個說法，或傳送 /retry。',
+    'zh-CN': '聊天平台拒绝了我的部分回复。可以让我换个说法，或发送 /retry。',
+    ja: '回答の一部がチャットサービスに拒否されました。言い換えを頼むか、/retry を送ってください。',
+    ko: '채팅 서비스가 답의 일부를 거부했습니다. 다르게 말해 달라고 하거나 /retry 를 보내 주세요.',
+  },
   mayBeLost: {
     en: 'The connection broke while I was answering. If the answer did not reach you, send /retry.',
     'zh-TW': '回覆時連線中斷了。如果你沒收到回覆，請傳送 /retry。',

@@ -1,6 +1,8 @@
 import type { Account } from '../accounts.ts'
 import type { Bot } from '../bot.ts'
-import type { ChatRef } from '../channel.ts'
+import type { Button, ChatRef } from '../channel.ts'
+import { refOf } from '../chats.ts'
+import type { Language, Localized } from '../i18n.ts'
 import { db } from '../store/store.ts'
 import type { Chat, Contact, Role, Standing } from '../store/tables.ts'
 import { snippet } from '../text/words.ts'
@@ -13,6 +15,7 @@ type Kind = Contact['kind']
 /** Who is who. Rights come from platform ids alone: the config's lists, and what an owner has decided. */
 export class People {
   readonly #bot: Bot
+  readonly #requestListeners: ((contact: Contact) => void)[] = []
   readonly #naming = new Map<number, Promise<void>>()
 
   constructor(bot: Bot) {
@@ -88,6 +91,50 @@ export class People {
     return own === 'owner' ? own : 'member'
   }
 
+  /** The same, for a stored chat and sender. */
+  roleOf(chat: Chat, contactId: number | null): Role | undefined {
+    const account = this.#bot.accounts.get(chat.account_id)
+    return account && this.roleIn(account, refOf(chat), contactId === null ? undefined : this.get(contactId).remote_id)
+  }
+
+  /** One direct chat with an owner: on this account if there is one, and the most recently used. */
+  ownersChat(accountId: number): Chat | undefined {
+    const { accounts, chats, messages } = this.#bot
+    for (const account of accounts.all().sort((a, b) => Number(b.id === accountId) - Number(a.id === accountId))) {
+      const owners = this.ownersOf(account)
+      const used = owners.flatMap((owner) => chats.with(owner)).filter(({ gone, thread }) => !gone && !thread)
+      const [latest] = used.map((chat) => ({ chat, id: messages.newest(chat)?.id ?? 0 })).sort((a, b) => b.id - a.id)
+      if (latest) return latest.chat
+      if (owners[0]) return chats.ensure(account, { kind: 'direct', id: owners[0].remote_id }, owners[0])
+    }
+    return undefined
+  }
+
+  tellOwner(accountId: number, text: Localized, buttons?: (language: Language) => Button[]): void {
+    const { outbox, chats } = this.#bot
+    const chat = this.ownersChat(accountId)
+    if (chat) outbox.post(chat, text, { purpose: 'unasked', buttons: buttons?.(chats.languageOf(chat)) })
+  }
+
+  pending(): Contact[] {
+    return this.#bot.store.all(db.selectFrom('contacts').selectAll().where('standing', '=', 'pending').orderBy('id'))
+  }
+
+  onRequest(listener: (contact: Contact) => void): void {
+    this.#requestListeners.push(listener)
+  }
+
+  /** Records a stranger's request. Listeners hear of it once the platform has said who they are. */
+  request(account: Account, chat: ChatRef, contact: Contact): void {
+    const { store, tasks } = this.#bot
+    this.record(contact, 'pending')
+    const announce = async (): Promise<void> => {
+      await this.learnName(account, chat, contact)
+      for (const listener of this.#requestListeners) listener(this.get(contact.id))
+    }
+    store.afterCommit(() => tasks.run('announcing a request', announce))
+  }
+
   pendingCount(): number {
     const count = db.selectFrom('contacts').select((row) => row.fn.countAll<number>().as('count'))
     return this.#bot.store.one(count.where('standing', '=', 'pending')).count
@@ -107,12 +154,12 @@ export class People {
       const before = this.standingOf(account, contact.kind, contact.remote_id)
       this.record(contact, standing)
       const after = this.standingOf(account, contact.kind, contact.remote_id)
-      for (const [index, chat] of chats.with(contact).entries()) {
-        if (ranks.indexOf(after) < ranks.indexOf(before)) {
-          conversations.stop(chat)
-          outbox.discard(chat, 'revoked')
-        } else if (index === 0 && ranks.includes(after) && !ranks.includes(before)) this.welcome(chat)
-      }
+      const [first, ...others] = chats.with(contact)
+      if (ranks.indexOf(after) < ranks.indexOf(before)) {
+        store.run(db.updateTable('contacts').set({ reach: null }).where('id', '=', contact.id))
+        for (const chat of first ? [first, ...others] : []) outbox.discard(chat, 'revoked')
+      } else if (first && ranks.includes(after) && !ranks.includes(before)) this.welcome(first)
+      conversations.dropRevoked()
       log.info(`contact ${contact.id} on ${account.name}: ${before} -> ${after}`)
       return after
     })

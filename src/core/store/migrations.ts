@@ -11,7 +11,7 @@ export const migrations: readonly string[] = [
   CREATE TABLE contacts (
     id INTEGER PRIMARY KEY, account_id INTEGER NOT NULL REFERENCES accounts, kind TEXT NOT NULL,
     remote_id TEXT NOT NULL, person_id INTEGER REFERENCES people, name TEXT, standing TEXT NOT NULL,
-    decided_at INTEGER NOT NULL,
+    reach TEXT, decided_at INTEGER NOT NULL,
     UNIQUE (account_id, kind, remote_id)
   ) STRICT;
   CREATE INDEX contacts_standing ON contacts (standing);
@@ -20,14 +20,13 @@ export const migrations: readonly string[] = [
   CREATE TABLE chats (
     id INTEGER PRIMARY KEY, contact_id INTEGER NOT NULL REFERENCES contacts,
     account_id INTEGER NOT NULL REFERENCES accounts, kind TEXT NOT NULL, remote_id TEXT NOT NULL,
-    thread TEXT NOT NULL, folder TEXT NOT NULL, session_id INTEGER REFERENCES sessions,
-    gone INTEGER NOT NULL DEFAULT 0,
+    thread TEXT NOT NULL, folder TEXT NOT NULL, gone INTEGER NOT NULL DEFAULT 0,
     UNIQUE (account_id, remote_id, thread)
   ) STRICT;
   CREATE INDEX chats_contact ON chats (contact_id);
   CREATE TABLE sessions (
     id INTEGER PRIMARY KEY, chat_id INTEGER NOT NULL REFERENCES chats, dsh_id TEXT NOT NULL, reach TEXT NOT NULL,
-    cwd TEXT NOT NULL, used INTEGER NOT NULL DEFAULT 0, turn TEXT, created_at INTEGER NOT NULL
+    cwd TEXT NOT NULL, active INTEGER NOT NULL, used INTEGER NOT NULL DEFAULT 0, turn TEXT, created_at INTEGER NOT NULL
   ) STRICT;
   CREATE INDEX sessions_dsh ON sessions (dsh_id);
   CREATE INDEX sessions_chat ON sessions (chat_id);
@@ -66,6 +65,10 @@ export const migrations: readonly string[] = [
     payload TEXT NOT NULL
   ) STRICT;
   CREATE INDEX jobs_due ON jobs (due_at);
+  CREATE TABLE usage (
+    day TEXT NOT NULL, meter TEXT NOT NULL, subject TEXT NOT NULL, amount INTEGER NOT NULL,
+    PRIMARY KEY (subject, meter, day)
+  ) STRICT, WITHOUT ROWID;
   CREATE TABLE state (
     scope TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (scope, key)
   ) STRICT, WITHOUT ROWID;

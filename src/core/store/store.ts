@@ -83,7 +83,7 @@ export class Store {
   private constructor(path: string, format: number) {
     this.#file = new DatabaseSync(path)
     try {
-      this.#file.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST')
+      this.#file.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON')
       this.transaction(() => {
         for (const script of migrations.slice(format)) this.#file.exec(script)
         this.#file.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${migrations.length}`)
@@ -166,6 +166,11 @@ export class Store {
     })
     this.#lastSync = this.#nextSync.catch(() => {})
     return this.#nextSync
+  }
+
+  /** Drops the journal's older copies of what has been erased. */
+  scrub(): void {
+    this.#file.exec('PRAGMA wal_checkpoint(TRUNCATE)')
   }
 
   close(): void {

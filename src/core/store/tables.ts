@@ -3,7 +3,9 @@ import type { Generated, Selectable } from 'kysely'
 export type Role = 'owner' | 'member'
 /** What an owner has decided about a person or a group. `none`: nothing, so the config's lists apply. */
 export type Standing = Role | 'none' | 'pending' | 'denied' | 'blocked'
-export type Reach = 'chat' | 'host'
+/** Least first. */
+export const reaches = ['chat', 'sandbox', 'host'] as const
+export type Reach = (typeof reaches)[number]
 export type ChatKind = 'direct' | 'group'
 
 /** `answered` means that a reply or a notice was handed to the outbox, which tracks it from there. */
@@ -31,6 +33,8 @@ export interface Tables {
     person_id: number | null
     name: string | null
     standing: Standing
+    /** What an owner has set for this person's direct chat, or for this group. */
+    reach: Reach | null
     /** When the standing was last set. */
     decided_at: number
   }
@@ -46,7 +50,6 @@ export interface Tables {
     thread: string
     /** The name of its folder under the chats' root. */
     folder: string
-    session_id: number | null
     /** 1 while the bot is blocked there, or has been removed. */
     gone: Generated<number>
   }
@@ -56,6 +59,8 @@ export interface Tables {
     dsh_id: string
     reach: Reach
     cwd: string
+    /** 1 for the one that the chat's messages at this reach go to. */
+    active: number
     /** 1 once a turn has ended in it, so that losing it loses something. */
     used: Generated<number>
     /** JSON: the turn in flight, for recovery. */
@@ -111,6 +116,8 @@ export interface Tables {
     updated_at: number
   }
   jobs: { key: string; kind: string; due_at: number; cron: string | null; time_zone: string | null; payload: string }
+  /** What has been spent each local day, such as tokens by a person. */
+  usage: { day: string; meter: string; subject: string; amount: number }
   /** Small JSON values that channels and features keep. */
   state: { scope: string; key: string; value: string }
 }

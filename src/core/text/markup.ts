@@ -20,7 +20,7 @@ export interface Markup {
 
 const same = (text: string): string => text
 
-export const prefixLines = (text: string, prefix: string): string => text.replace(/^/gm, prefix)
+const prefixLines = (text: string, prefix: string): string => text.replace(/^/gm, prefix)
 
 /** For apps that draw no Markdown. Code keeps its fence, so that it can be told from prose and copied unchanged. */
 export const plainText: Markup = {

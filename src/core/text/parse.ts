@@ -1,10 +1,16 @@
-import type { Nodes, Root } from 'mdast'
+import type { List, Nodes, Root } from 'mdast'
 import { fromMarkdown, type Options } from 'mdast-util-from-markdown'
 import { gfmStrikethroughFromMarkdown } from 'mdast-util-gfm-strikethrough'
 import { gfmTableFromMarkdown } from 'mdast-util-gfm-table'
 import { cjkFriendlyExtension } from 'micromark-extension-cjk-friendly'
 import { gfmStrikethrough } from 'micromark-extension-gfm-strikethrough'
 import { gfmTable } from 'micromark-extension-gfm-table'
+
+declare module 'mdast' {
+  interface ListItemData {
+    marker?: string | undefined
+  }
+}
 
 const options: Options = {
   extensions: [
@@ -21,14 +27,40 @@ const options: Options = {
 /** Deeper than this, structure is shown as it was written. It bounds every recursion over the tree. */
 const MAX_DEPTH = 24
 
-/** Markdown reads `2*3*4` and `__init__` as emphasis, and dropping those markers would change what they say. */
+/** The parser's time grows with the square of nesting, and it shares dsh's event loop. No prose comes near this. */
+const TOO_TANGLED = /[*_]{200}|[[(]{200}|^(?:[ \t]*(?:[-*+>]|\d+[.)])){40}/m
+const MAX_MARKERS_IN_PARAGRAPH = 3000
+
+const LETTER = /[\p{L}\p{N})]/u
+
+/** Markdown finds emphasis in `2*3*4`, globs, `COUNT(*)` and `__init__`, where dropping the markers changes the meaning. */
 function isMisread(node: Nodes, source: string, start: number, end: number): boolean {
   if (node.type !== 'emphasis' && node.type !== 'strong') return false
-  if (/^__\w+__$/.test(source.slice(start, end))) return true
-  const inside = (at: number): boolean => /[A-Za-z0-9)]\*+[A-Za-z0-9(]/.test(source.slice(Math.max(0, at), at + 4))
-  return node.type === 'emphasis' ? inside(start - 1) && inside(end - 2) : inside(start - 1) && inside(end - 3)
+  const [, opening = '', inner = '', closing = ''] = /^([*_]+)(.*?)([*_]+)$/s.exec(source.slice(start, end)) ?? []
+  if (/https?:\/\/[!-~]*$/.test(source.slice(Math.max(0, start - 500), start)) && /^[!-~]+$/.test(inner)) return true
+  if (opening === '__' && /^\w+$/.test(inner)) return true
+  const [before, after] = [source.charAt(start - 1), source.charAt(end)]
+  const edges = [
+    [before, inner.charAt(0)],
+    [inner.slice(-1), after],
+  ] as const
+  const joins = (pattern: RegExp): boolean => edges.every((pair) => pair.every((char) => pattern.test(char)))
+  if (/^[/.),]/.test(inner) && /[\w/(]/.test(before)) return true
+  if (inner.endsWith('/') && /[/.]/.test(after)) return true
+  return opening.length === 1 && closing.length === 1 ? joins(LETTER) : joins(/[A-Za-z0-9*]/)
 }
 
+/** Items keep their own numbers, unless all are the same, which means "count for me". A plus may be part of a sum. */
+function keepMarkers({ children: items, ordered }: List, source: string): void {
+  const markers = items.map(
+    ({ position }) =>
+      /^(?:\d+[.)]|\+)/.exec(source.slice(position?.start.offset, (position?.start.offset ?? 0) + 12))?.[0],
+  )
+  if (ordered && new Set(markers).size === 1 && items.length > 1) return
+  for (const [index, item] of items.entries()) item.data = { marker: markers[index] }
+}
+
+/** Keeps what was written wherever reading it as Markdown would change what it says. */
 function keepLiterals(parent: Nodes, source: string, depth: number): void {
   if (!('children' in parent)) return
   const children: Nodes[] = parent.children
@@ -36,17 +68,39 @@ function keepLiterals(parent: Nodes, source: string, depth: number): void {
     const start = node.position?.start.offset ?? 0
     const end = node.position?.end.offset ?? 0
     const tooDeep = depth > MAX_DEPTH && parent.type !== 'list' && !parent.type.startsWith('table')
+    if (node.type === 'list') keepMarkers(node, source)
     if (tooDeep || isMisread(node, source, start, end))
       children[index] = { type: 'text', value: source.slice(start, end) }
     else keepLiterals(node, source, depth + 1)
   })
 }
 
+/** In a Windows path a backslash escapes nothing. For the parser's sake it is disguised as a noncharacter. */
+const WINDOWS_PATH = /(?<![\w\\])(?:[A-Za-z]:\\(?!\\)|\\\\(?=\w+\\\w))[^\s`|]*/g
+const DISGUISE = '\ufdd0'
+
+function unmask(node: Nodes): void {
+  if ('value' in node) node.value = node.value.replaceAll(DISGUISE, '\\')
+  if ('url' in node) node.url = node.url.replaceAll(DISGUISE, '\\')
+  if ('children' in node) node.children.forEach(unmask)
+}
+
+/** Text that is too tangled to parse quickly comes back as one plain paragraph. */
 export function parse(markdown: string): Root {
-  const source = markdown.replace(/\r\n?/g, '\n')
-  const tree = fromMarkdown(source, options)
-  keepLiterals(tree, source, 0)
-  return tree
+  const text = markdown.replace(/\r\n?/g, '\n')
+  const crowded = (paragraph: string): boolean =>
+    !/^\s*(?:\||```)/.test(paragraph) && paragraph.replace(/[^*_[~]/g, '').length > MAX_MARKERS_IN_PARAGRAPH
+  const plain: Root = { type: 'root', children: [{ type: 'paragraph', children: [{ type: 'text', value: text }] }] }
+  if (TOO_TANGLED.test(text) || text.split('\n\n').some(crowded)) return plain
+  const source = text.replace(WINDOWS_PATH, (path) => path.replaceAll('\\', DISGUISE))
+  try {
+    const tree = fromMarkdown(source, options)
+    keepLiterals(tree, source, 0)
+    if (source !== text) unmask(tree)
+    return tree
+  } catch {
+    return plain
+  }
 }
 
 /** Makes somebody's text safe to put inside Markdown of our own. */

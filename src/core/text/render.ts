@@ -3,7 +3,8 @@ import type { Markup } from './markup.ts'
 
 function renderList(list: List, markup: Markup): string {
   const items = list.children.map((item, index) => {
-    const marker = list.ordered ? `${(list.start ?? 1) + index}.` : markup.bullet
+    const marker =
+      markup.text(item.data?.marker ?? '') || (list.ordered ? `${(list.start ?? 1) + index}.` : markup.bullet)
     const indent = ' '.repeat(marker.length + 1)
     // Code is never indented: it must be copied as it was written.
     const blocks = item.children.map((block, position) => {

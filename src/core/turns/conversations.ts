@@ -1,12 +1,16 @@
 import type { Account } from '../accounts.ts'
 import type { Bot } from '../bot.ts'
-import { refOf } from '../chats.ts'
 import { SECOND, sleep } from '../clock.ts'
 import type { TurnEnd } from '../harness.ts'
+import { isAbove } from '../reach.ts'
 import { db } from '../store/store.ts'
 import type { Chat, Message, Session } from '../store/tables.ts'
 import { outcomeOf } from './outcome.ts'
+import { strings } from './strings.ts'
 import { Turn } from './turn.ts'
+
+/** So that one member, with many sessions, cannot take every place. */
+const LANES_PER_CHAT = 2
 
 /** A session with work to do. The queue itself is in the database. */
 interface Lane {
@@ -28,11 +32,11 @@ export class Conversations {
     bot.harness.onFollowUp((sessionId, end) => bot.tasks.run('follow-up', () => this.#deliverFollowUp(sessionId, end)))
   }
 
+  /** Each message goes to the session at its own sender's reach. */
   enqueue(chat: Chat, batch: readonly Message[]): void {
-    const { chats, messages, marks, store } = this.#bot
-    const before = chats.get(chat.id).session_id
-    const session = chats.activeSession(chat)
+    const { chats, messages, marks, reaches, store } = this.#bot
     for (const message of batch) {
+      const { session, isNew } = chats.activeSession(chat, reaches.for(chat, message.contact_id))
       marks.set(message, 'taken')
       messages.update(message, {
         state: 'queued',
@@ -42,13 +46,40 @@ export class Conversations {
         started_at: null,
         ended_at: null,
       })
+      store.afterCommit(() => {
+        if (isNew) this.#unopened.add(session.id)
+        this.#lanes.get(session.id)?.turn?.offer(message)
+        this.#start(session)
+      })
     }
-    store.afterCommit(() => {
-      if (session.id !== before) this.#unopened.add(session.id)
-      const turn = this.#lanes.get(session.id)?.turn
-      for (const message of batch) turn?.offer(message)
-      this.#start(session)
-    })
+  }
+
+  /** The senders of the messages that a dsh session is answering now. */
+  askersIn(dshId: string): (number | null)[] {
+    const lane = [...this.#lanes.values()].find(({ turn }) => turn?.dshId === dshId)
+    return [...new Set(lane?.turn?.messages.map(({ contact_id }) => contact_id))]
+  }
+
+  /** Whether a message's sender still has the rights that it was accepted with. */
+  isEntitled(chat: Chat, session: Session, { contact_id }: Message): boolean {
+    const { people, reaches } = this.#bot
+    return people.roleOf(chat, contact_id) !== undefined && !isAbove(session.reach, reaches.for(chat, contact_id))
+  }
+
+  /** Ends the work of those who have lost the right to it. */
+  dropRevoked(): void {
+    const { chats, messages, accounts, store } = this.#bot
+    for (const [id, { chatId, turn }] of this.#lanes) {
+      const [chat, session] = [chats.get(chatId), chats.session(id)]
+      if (!accounts.get(chat.account_id)) continue
+      const open = messages.open(chat).filter(({ session_id }) => session_id === id)
+      const revoked = open.filter((message) => !this.isEntitled(chat, session, message))
+      messages.end(revoked, 'refused', 'revoked')
+      if (!revoked.some(({ state }) => state === 'running')) continue
+      // Those who shared the turn and have lost nothing get another.
+      for (const message of open) if (!revoked.includes(message)) messages.update(message, { state: 'queued' })
+      store.afterCommit(() => turn?.stop())
+    }
   }
 
   /** Picks up what an earlier process left unfinished. */
@@ -60,11 +91,21 @@ export class Conversations {
       .selectAll('sessions')
       .where('account_id', '=', account.id)
     for (const session of this.#bot.store.all(mine.where('sessions.id', 'in', open))) this.#start(session)
+    const { store, messages, chats, commands, outbox } = this.#bot
+    for (const message of store.all(
+      db.selectFrom('messages').selectAll().where('ended_at', 'is', null).where('session_id', 'is', null),
+    )) {
+      if (commands.isRunning(message)) continue
+      store.transaction(() => {
+        messages.end([message], 'failed', 'cut-off')
+        outbox.post(chats.get(message.chat_id), strings.commandCutOff, { messageId: message.id })
+      })
+    }
   }
 
   /** Ends the chat's running turns and drops what is waiting. Returns whether there was anything. */
   stop(chat: Chat): boolean {
-    const { messages, store, harness } = this.#bot
+    const { messages, store, harness, outbox } = this.#bot
     const open = messages.open(chat)
     messages.end(open, 'stopped')
     const sessions = store.all(
@@ -74,7 +115,7 @@ export class Conversations {
       for (const { id } of sessions) this.#lanes.get(id)?.turn?.stop()
     })
     const interrupted = sessions.filter(({ dsh_id }) => harness.interrupt(dsh_id))
-    return open.length > 0 || interrupted.length > 0
+    return outbox.cutShort(chat) || open.length > 0 || interrupted.length > 0
   }
 
   /** Its sender took a message back. It goes unanswered, unless something has already come of it. */
@@ -83,13 +124,20 @@ export class Conversations {
     const turn = message.state === 'running' ? this.#lanes.get(message.session_id ?? 0)?.turn : undefined
     if (message.state !== 'queued' && !turn?.canRestart) return
     messages.end([message], 'stopped', 'unsent')
-    store.afterCommit(() => turn?.restart())
+    store.afterCommit(() => turn?.restart('unsent'))
+  }
+
+  #lanesOf(chatId: number): number {
+    return [...this.#lanes.values()].filter((lane) => lane.chatId === chatId).length
   }
 
   #start(session: Session): void {
     const { config, tasks } = this.#bot
     if (this.#lanes.has(session.id) || tasks.signal.aborted) return
-    if (session.reach !== 'host' && this.#lanes.size >= config.settings.agents.maxRunning) {
+    if (
+      session.reach !== 'host' &&
+      (this.#lanes.size >= config.settings.agents.maxRunning || this.#lanesOf(session.chat_id) >= LANES_PER_CHAT)
+    ) {
       this.#waiting.set(session.id, session)
       return
     }
@@ -105,7 +153,7 @@ export class Conversations {
         this.#lanes.delete(session.id)
         for (const next of this.#waiting.values()) {
           this.#start(next)
-          if (this.#waiting.has(next.id)) break
+          if (this.#lanes.size >= config.settings.agents.maxRunning) break
         }
       }
     })
@@ -128,12 +176,11 @@ export class Conversations {
   }
 
   #deliverFollowUp(sessionId: string, end: TurnEnd): void {
-    const { chats, outbox, config, accounts, people } = this.#bot
+    const { chats, outbox, config, reaches, people } = this.#bot
     const chat = chats.ofSession(sessionId)
     if (!chat || end.kind === 'cancelled' || end.kind === 'cut-off' || end.kind === 'blocked') return
-    // Only an owner's agent has background work, and what it finds is for an owner's eyes.
-    const account = accounts.get(chat.account_id)
-    if (account && people.roleIn(account, refOf(chat), people.get(chat.contact_id).remote_id) !== 'owner') return
+    // Only the full agent has background work, and what it finds is for those who still have that reach.
+    if (reaches.of(people.get(chat.contact_id)) !== 'host') return
     const { reason, texts } = outcomeOf(end, '', config.settings.texts, chats.languageOf(chat))
     if (reason !== 'empty') for (const text of texts) outbox.post(chat, text)
   }

@@ -5,18 +5,20 @@ import { localTime, SECOND } from '../clock.ts'
 import { extrasOf } from '../inbox/messages.ts'
 import type { Chat, Contact, Message } from '../store/tables.ts'
 import { within } from '../tasks.ts'
-import { prefixLines } from '../text/markup.ts'
+import { asMaterial } from '../text/material.ts'
 import { snippet } from '../text/words.ts'
 import { backlogOf } from './backlog.ts'
 
 /** Why a request is put to the model again. */
-export type Again = { readonly why: 'burst' } | { readonly why: 'cut-off'; readonly shown: string }
+export type Again = { readonly why: 'burst' | 'unsent' } | { readonly why: 'cut-off'; readonly shown: string }
 
 const REMARK_LENGTH = 500
 
 function preface(again: Again): string {
   if (again.why === 'burst')
     return '[More arrived before you had answered, and nothing you wrote was shown. Give one answer to all of it.]'
+  if (again.why !== 'cut-off')
+    return '[Part of what was sent above has been taken back, and nothing you wrote was shown. Answer only this:]'
   if (!again.shown) return '[A restart cut off your answer, and none of it was shown. Answer this now.]'
   return `[A restart cut off your answer. It was shown as far as "${again.shown.slice(-200).trim().toWellFormed()}". Go on from there.]`
 }
@@ -31,14 +33,16 @@ function entry(message: Message, timeZone: string, speaker: string | undefined):
   const quoted =
     quote &&
     (quote.text
-      ? `[Quoting${quote.ofBot ? ' you' : ''}:]\n${prefixLines(quote.text, '> ')}\n`
+      ? `${asMaterial(`[Quoting${quote.ofBot ? ' you' : ''}:]`, quote.text)}\n`
       : '[Quoting a message that is not available.]')
   const attached = attachments.map(({ kind, description }) => {
     const what = description ? `${kind}: ${snippet(description, 300)}` : kind
     return kind === 'location' || kind === 'sticker' ? `[${what}]` : `[${what}. You cannot open it.]`
   })
   const head = `[${localTime(message.sent_at, timeZone)} ${timeZone}${speaker ? `, from ${speaker}` : ''}]`
-  return [head, quoted, ...attached, message.text].filter(Boolean).join('\n')
+  // Nobody can pass for another speaker by typing a line like the one above.
+  const words = speaker ? message.text.replace(/^(?=\s*[[［]\s*\d{4}-)/gm, '> ') : message.text
+  return [head, quoted, ...attached, words].filter(Boolean).join('\n')
 }
 
 /** Who is speaking in a group, and what else was said there. */
@@ -57,8 +61,8 @@ async function readTheRoom(bot: Bot, chat: Chat, messages: readonly Message[]): 
   const learn = (): Promise<unknown> =>
     Promise.all(speakers.map((contact) => people.learnName(account, refOf(chat), contact)))
   await within(clock, SECOND, tasks.signal, learn).catch(() => {})
-  const lines = remarks.map((remark) => `> ${labelOf(contactOf(remark))}: ${snippet(remark.text, REMARK_LENGTH)}`)
-  return lines.length > 0 ? [['[Said here since you last looked, and not to you:]', ...lines].join('\n')] : []
+  const lines = remarks.map((remark) => `${labelOf(contactOf(remark))}: ${snippet(remark.text, REMARK_LENGTH)}`)
+  return lines.length > 0 ? [asMaterial('[Said here since you last looked, and not to you:]', lines.join('\n'))] : []
 }
 
 /** What changes from turn to turn rides here, on the newest message, so that the model's cache always hits. */

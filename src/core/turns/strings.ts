@@ -83,6 +83,13 @@ export const strings = {
     ja: '再起動で依頼が中断されました。一部はすでに実行された可能性があります。やり直す場合は /retry を送ってください。',
     ko: '재시작으로 요청이 중단되었고 일부는 이미 실행되었을 수 있습니다. 다시 진행하려면 /retry 를 보내 주세요.',
   },
+  commandCutOff: {
+    en: 'A restart cut off that command. Please send it again.',
+    'zh-TW': '重新啟動中斷了這個指令，請再傳一次。',
+    'zh-CN': '重启中断了这个命令，请再发一次。',
+    ja: '再起動でコマンドが中断されました。もう一度送ってください。',
+    ko: '재시작으로 명령이 중단되었습니다. 다시 보내 주세요.',
+  },
   blocked: {
     en: 'dsh will not run this conversation, perhaps because it was archived. Send /new, then /retry.',
     'zh-TW': 'dsh 不再執行這段對話，可能是已被封存。請先傳送 /new，再傳送 /retry。',

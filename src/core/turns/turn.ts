@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto'
 import type { Bot } from '../bot.ts'
-import { refOf } from '../chats.ts'
 import { SECOND, sleep } from '../clock.ts'
 import type { TurnEnd, TurnEvent } from '../harness.ts'
 import { db } from '../store/store.ts'
@@ -36,6 +35,7 @@ export class Turn {
   /** Something has been shown or done, so the request can no longer start over. */
   #committed = false
   #restarts = 0
+  #restartFor: 'burst' | 'unsent' = 'burst'
   #live: Live | undefined
   #cancelledFor: 'restart' | 'stop' | 'silence' | undefined
   /** Messages that the model's history already holds, with nothing of its own after them. */
@@ -52,15 +52,25 @@ export class Turn {
   offer(message: Message): void {
     const samePerson =
       this.#messages.length > 0 && this.#messages.every(({ contact_id }) => contact_id === message.contact_id)
-    if (samePerson && this.#restarts < MAX_RESTARTS) this.restart()
+    if (samePerson && this.#restarts < MAX_RESTARTS) this.restart('burst')
+  }
+
+  get dshId(): string {
+    return this.#seat.session.dsh_id
+  }
+
+  get messages(): readonly Message[] {
+    return this.#messages
   }
 
   get canRestart(): boolean {
     return !this.#committed && !this.#progress.shown && !this.#live?.hasShownText
   }
 
-  restart(): void {
-    if (this.canRestart) this.#cancel('restart')
+  restart(why: 'burst' | 'unsent'): void {
+    if (!this.canRestart) return
+    if (this.#restartFor !== 'unsent') this.#restartFor = why
+    this.#cancel('restart')
   }
 
   stop(): void {
@@ -120,7 +130,7 @@ export class Turn {
     for (
       let again = first;
       this.#cancelledFor !== 'stop' && !this.#bot.tasks.signal.aborted;
-      again = { why: 'burst' }
+      again = { why: this.#restartFor }
     ) {
       this.#cancelledFor = undefined
       this.#request = new AbortController()
@@ -140,29 +150,33 @@ export class Turn {
     return this.#bot.messages.open(this.#chat).filter(({ session_id }) => session_id === this.#seat.session.id)
   }
 
-  /** Takes the waiting messages whose senders still have the rights that they had when they wrote. */
+  /** Takes the waiting messages, apart from those whose senders have lost their rights or reached a cap. */
   #claim(): void {
-    const { store, messages, accounts, people, chats, clock } = this.#bot
-    const account = accounts.get(this.#chat.account_id)
-    const entitled = ({ contact_id }: Message): boolean =>
-      Boolean(
-        account &&
-          people.roleIn(account, refOf(this.#chat), contact_id === null ? undefined : people.get(contact_id).remote_id),
-      ) &&
-      (this.#seat.session.reach === 'chat' || chats.reachOf(this.#chat) === 'host')
+    const { store, messages, accounts, conversations, clock } = this.#bot
     // An account that was switched off has not lost its rights: its messages wait for it.
-    if (!account) throw new Error('the account is not running')
+    if (!accounts.get(this.#chat.account_id)) throw new Error('the account is not running')
     store.transaction(() => {
-      const { kept = [], revoked = [] } = Object.groupBy(this.#open(), (message) =>
-        entitled(message) ? 'kept' : 'revoked',
-      )
-      messages.end(revoked, 'refused', 'revoked')
-      for (const message of kept)
+      this.#messages = this.#open().filter((message) => {
+        if (conversations.isEntitled(this.#chat, this.#seat.session, message)) return !this.#isCapped(message)
+        messages.end([message], 'refused', 'revoked')
+        return false
+      })
+      for (const message of this.#messages)
         if (message.state === 'queued') messages.update(message, { state: 'running', started_at: clock.now() })
-      this.#messages = kept
       this.#progress.promptId = `parley-${randomUUID()}`
       this.#save()
     })
+  }
+
+  /** Ends the message if its sender is at a cap. */
+  #isCapped(message: Message): boolean {
+    const { caps, messages, outbox } = this.#bot
+    const cap = caps.reached(this.#chat, caps.onTokens(this.#chat, message.contact_id))
+    if (!cap) return false
+    messages.end([message], 'refused', cap.setting)
+    const notice = caps.noticeFor(this.#chat, message.contact_id)
+    if (notice) outbox.post(this.#chat, notice, { messageId: message.id })
+    return true
   }
 
   #save(): void {
@@ -210,7 +224,9 @@ export class Turn {
     }
     try {
       return await this.#seat.use(async (spec) => {
-        const unheard = this.#messages.filter(({ id }) => spec.age === 'new' || !this.#heard.has(id))
+        const unheard = this.#messages.filter(
+          ({ id }) => spec.age === 'new' || again?.why === 'unsent' || !this.#heard.has(id),
+        )
         const text = await composePrompt(this.#bot, this.#chat, unheard.length > 0 ? unheard : this.#messages, again)
         const guarded = (event: TurnEvent): void => tasks.run('turn event', () => watch(event))
         return harness.run(spec, { id: this.#progress.promptId, text }, guarded, this.#request.signal)
@@ -252,6 +268,9 @@ export class Turn {
       // `/stop` may have ended them meanwhile.
       const running = this.#open().filter(({ state }) => state === 'running')
       if (!end || running.length === 0) return
+      // A cap stops a turn between its steps. Those who shared the turn and are under theirs get another.
+      const capped = end.kind === 'blocked' ? running.filter((message) => this.#isCapped(message)) : []
+      if (capped.length > 0) return
       const { state, reason, texts } = outcomeOf(
         end,
         this.#progress.shown,

@@ -8,16 +8,30 @@ import { strings } from './strings.ts'
 const lines = (texts: readonly Localized[]): Localized =>
   localize((language) => texts.map((text) => text[language]).join('\n'))
 
-export const basics: Feature = ({ commands, chats, conversations, messages, outbox, accounts, harness, clock }) => {
-  commands.add(info.help, ({ role }) =>
+export const basics: Feature = ({
+  commands,
+  chats,
+  conversations,
+  messages,
+  outbox,
+  accounts,
+  harness,
+  clock,
+  reaches,
+  config,
+}) => {
+  commands.add(info.help, ({ role, chat }) =>
     lines([
-      ...commands.list(role).map(({ name, summary }) => localize((language) => `/${name} – ${summary[language]}`)),
+      ...commands
+        .list(role, chat.kind)
+        .map(({ name, summary }) => localize((language) => `/${name} – ${summary[language]}`)),
       strings.helpFooter,
     ]),
   )
 
   commands.add(info.new, ({ chat, message, args }) => {
-    chats.leaveSession(chat)
+    if (args && messages.open(chat).length >= config.settings.limits.waitingPerChat) return strings.busy
+    chats.leaveSession(chat, reaches.for(chat, message.contact_id))
     if (!args) return strings.fresh
     messages.update(message, { text: args })
     conversations.enqueue(chat, [message])
@@ -30,7 +44,7 @@ export const basics: Feature = ({ commands, chats, conversations, messages, outb
     const open = messages.open(chat)
     const since = open.find(({ state }) => state === 'running')?.started_at
     const waiting = open.filter(({ state }) => state === 'queued').length
-    const atHost = chats.reachOf(chat) === 'host'
+    const atHost = role === 'owner' && chat.kind === 'direct'
     const channel = accounts.get(chat.account_id)?.channel
     return lines([
       since ? strings.working(Math.round((clock.now() - since) / SECOND)) : strings.idle,
@@ -42,12 +56,17 @@ export const basics: Feature = ({ commands, chats, conversations, messages, outb
     ])
   })
 
-  commands.add(info.retry, ({ chat }) => {
+  commands.add(info.retry, ({ chat, role, message }) => {
+    if (messages.open(chat).length > 0) return strings.busy
     const turn = messages.lastTurn(chat)
     const last = turn.at(-1)
     if (!last) return strings.nothingToRetry
     if (last.state === 'answered') return outbox.resend(chat, last.id) ? undefined : strings.nothingToRetry
-    const again = turn.filter(({ state, reason }) => state !== 'refused' && reason !== 'unsent')
+    // A request runs with its sender's reach, so nobody but an owner may set off another's.
+    const again = turn.filter(
+      ({ reason, contact_id }) =>
+        reason !== 'unsent' && reason !== 'revoked' && (role === 'owner' || contact_id === message.contact_id),
+    )
     if (again.length === 0) return strings.nothingToRetry
     conversations.enqueue(chat, again)
     return undefined

@@ -30,6 +30,13 @@ export const strings = {
     ja: 'やり直す依頼はありません。',
     ko: '다시 시도할 요청이 없습니다.',
   },
+  busy: {
+    en: 'I am still working. Wait for the answer, or send /stop.',
+    'zh-TW': '我還在處理中。請等候回覆，或傳送 /stop。',
+    'zh-CN': '我还在处理中。请等待回复，或发送 /stop。',
+    ja: 'まだ作業中です。回答を待つか、/stop を送ってください。',
+    ko: '아직 작업 중입니다. 답을 기다리거나 /stop 을 보내 주세요.',
+  },
   nothingHeld: {
     en: 'Nothing is being held for you.',
     'zh-TW': '沒有暫存的訊息。',

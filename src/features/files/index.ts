@@ -2,38 +2,25 @@ import { mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import * as z from 'zod'
 import type { Feature } from '../../core/bot.ts'
-import { errorCode } from '../../core/i18n.ts'
-import { bytesIn, locate, Refusal } from './folder.ts'
+import { MINUTE } from '../../core/clock.ts'
+import { bytesIn, locate, Refusal } from '../../core/folders.ts'
+import { within } from '../../core/tasks.ts'
 
 /** Below the size at which dsh moves a result to a file, which this agent could not open. */
 const PAGE = 15_000
+const SHELL_MS = 2 * MINUTE
 
-/** The files of an agent that has no shell: its chat's folder, and nothing else. */
-export const files: Feature = ({ harness, chats, config }) => {
-  async function inFolder(
-    session: string,
-    path: string,
-    work: (target: string, folder: string) => Promise<string>,
-  ): Promise<string> {
-    const chat = chats.ofSession(session)
-    if (!chat) throw new Refusal('This conversation has no folder.')
-    try {
-      const folder = chats.folderOf(chat)
-      return await work(await locate(folder, path), folder)
-    } catch (error) {
-      // The system's own message would show where the folder is on the owner's machine.
-      throw error instanceof Refusal ? error : new Refusal(`Could not use ${path} (${errorCode(error) ?? 'error'}).`)
-    }
-  }
-
+/** What a confined agent has of the machine: its chat's folder, and at `sandbox` reach a shell sealed inside it. */
+export const files: Feature = ({ harness, folders, config, clock }) => {
   harness.addTool({
     name: 'parley_read',
     description: "Read a text file in this chat's folder, or list a directory there.",
     parameters: z.object({ path: z.string().default('.'), offset: z.number().min(0).default(0) }),
-    reaches: ['chat'],
+    reaches: ['chat', 'sandbox'],
     repeatable: true,
     run: ({ path, offset }, { session }) =>
-      inFolder(session, path, async (target) => {
+      folders.use(session, path, async (folder) => {
+        const target = await locate(folder, path)
         const text = (await stat(target)).isDirectory()
           ? (await readdir(target, { withFileTypes: true }))
               .map((entry) => entry.name + (entry.isDirectory() ? '/' : ''))
@@ -48,16 +35,41 @@ export const files: Feature = ({ harness, chats, config }) => {
     name: 'parley_write',
     description: "Write a text file in this chat's folder, or append to one.",
     parameters: z.object({ path: z.string(), content: z.string(), append: z.boolean().default(false) }),
-    reaches: ['chat'],
+    reaches: ['chat', 'sandbox'],
     repeatable: false,
     run: ({ path, content, append }, { session }) =>
-      inFolder(session, path, async (target, folder) => {
+      folders.use(session, path, async (folder) => {
+        const target = await locate(folder, path)
         const replaced = append ? 0 : ((await stat(target).catch(() => undefined))?.size ?? 0)
-        const total = (await bytesIn(folder)) - replaced + Buffer.byteLength(content)
-        if (total > config.settings.limits.folderBytes) throw new Refusal("This chat's folder is full.")
+        await folders.ensureRoom(folder, Buffer.byteLength(content) - replaced)
         await mkdir(dirname(target), { recursive: true, mode: 0o700 })
         await writeFile(target, content, { flag: append ? 'a' : 'w', mode: 0o600 })
         return `Saved ${path}.`
+      }),
+  })
+
+  harness.addTool({
+    name: 'parley_shell',
+    description:
+      "Run a bash command in this chat's folder. It has no network and sees no other files, and it ends after two minutes.",
+    parameters: z.object({ command: z.string() }),
+    reaches: ['sandbox'],
+    repeatable: false,
+    run: ({ command }, { session, signal }) =>
+      folders.use(session, 'the shell', async (folder) => {
+        const shell = await harness.sealedShell()
+        if (!shell) throw new Refusal('This machine cannot seal a shell off, so there is none.')
+        // With a full folder it still runs, so that it can delete.
+        const maxFileBytes = Math.max(0, config.settings.limits.folderBytes - (await bytesIn(folder)))
+        let running: ReturnType<typeof shell.run> | undefined
+        await within(clock, SHELL_MS, signal, (own) => {
+          running = shell.run(command, { folder, maxFileBytes, signal: own })
+          return running
+        }).catch(() => {})
+        const { code = null, output = '' } = (await running) ?? {}
+        return (
+          (output || '[No output.]') + (code === 0 ? '' : code === null ? '\n[Stopped.]' : `\n[Exit code ${code}.]`)
+        )
       }),
   })
 }

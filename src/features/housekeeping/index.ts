@@ -4,13 +4,14 @@ import { db } from '../../core/store/store.ts'
 
 /** Unanswered requests would otherwise fill the list, and keep every later stranger out of it. */
 const PENDING_MS = 30 * DAY
+const USAGE_MS = 70 * DAY
 
 /** Removes, once a day, what only strangers and the passing of time have left behind. */
 export const housekeeping: Feature = ({ scheduler, store, config, log, clock, tasks }) => {
   scheduler.handle('housekeeping', () => {
     const now = clock.now()
     const before = now - config.settings.logDays * DAY
-    store.run(db.deleteFrom('messages').where('state', '=', 'refused').where('received_at', '<', before))
+    store.run(db.deleteFrom('messages').where('state', 'in', ['refused', 'ignored']).where('received_at', '<', before))
     store.run(db.deleteFrom('seen').where('refused_at', '<', before))
     store.run(db.deleteFrom('tickets').where('expires_at', '<', now - DAY))
     store.run(
@@ -20,6 +21,7 @@ export const housekeeping: Feature = ({ scheduler, store, config, log, clock, ta
         .where('standing', '=', 'pending')
         .where('decided_at', '<', now - PENDING_MS),
     )
+    store.run(db.deleteFrom('usage').where('day', '<', new Date(now - USAGE_MS).toISOString()))
     tasks.run('pruning the logs', () => log.prune(before))
   })
   scheduler.set('housekeeping', 'housekeeping', { cron: '30 3 * * *', timeZone: config.settings.timeZone })

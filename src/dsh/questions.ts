@@ -1,21 +1,12 @@
 import type { Consultant } from '../core/harness.ts'
 import type { Feed } from './feed.ts'
+import { isConfined, reachOf } from './ids.ts'
 import type { Agent, Answers, Context, Question } from './types.ts'
 
 const FIRST = { global: true, prepend: true }
 
-function detailOf(json: string | undefined): string {
-  try {
-    const args: unknown = JSON.parse(json ?? '')
-    const isCommand = typeof args === 'object' && args !== null && 'command' in args && typeof args.command === 'string'
-    return isCommand ? String(args.command) : JSON.stringify(args, null, 2)
-  } catch {
-    return json ?? ''
-  }
-}
-
-/** Brings the approvals and questions of a chat's turn to that chat. Left alone, they wait in the web UI for ever. */
-export function routeRequests(ctx: Context, feed: Feed, consultant: Consultant): void {
+/** Brings the questions of a chat's turn to that chat. Left alone, they wait in the web UI for ever. */
+export function routeQuestions(ctx: Context, feed: Feed, consultant: Consultant): void {
   const answer = async (
     agent: Agent,
     questions: readonly Question[],
@@ -37,16 +28,6 @@ export function routeRequests(ctx: Context, feed: Feed, consultant: Consultant):
   }
 
   ctx.on(
-    'approval/request',
-    async ({ agent, toolName, callId, reason, signal = new AbortController().signal }, next) => {
-      if (!feed.concernsChat(agent)) return next()
-      const request = { tool: toolName, detail: detailOf(feed.callOf(agent, callId)?.arguments), reason }
-      if (await consultant.approve(agent.session.id, request, signal)) return 'allowed-once'
-      return signal.aborted ? 'cancelled' : 'rejected'
-    },
-    FIRST,
-  )
-  ctx.on(
     'user-questions/request',
     ({ agent, questions, signal }, next) =>
       agent && feed.concernsChat(agent) ? answer(agent, questions, signal) : next(),
@@ -58,6 +39,7 @@ export function routeRequests(ctx: Context, feed: Feed, consultant: Consultant):
     async ({ name, agent, arguments: args, signal }, next) => {
       if (
         name !== 'ask_user_question' ||
+        isConfined(reachOf(ctx, agent)) ||
         !agent ||
         !feed.concernsChat(agent) ||
         !ctx.get('userQuestions')?.registerProvider

@@ -1,0 +1,134 @@
+import type { Bot } from './bot.ts'
+import { localTime } from './clock.ts'
+import type { Payer, Usage } from './harness.ts'
+import type { Localized } from './i18n.ts'
+import { db } from './store/store.ts'
+import type { Chat } from './store/tables.ts'
+import { literal } from './text/parse.ts'
+
+/** One daily limit: on what, for whom, and how much. `setting` is the key that raises it. */
+export interface Cap {
+  readonly meter: string
+  readonly subject: string
+  readonly limit: number
+  readonly setting: string
+}
+
+/** A cache hit costs a small part of a miss, and a long conversation is nearly all hits. */
+const CACHED_WEIGHT = 0.1
+
+const strings = {
+  reached: {
+    en: "Today's allowance is used up, so I cannot answer until tomorrow.",
+    'zh-TW': '今天的額度已用完，明天才能再回覆。',
+    'zh-CN': '今天的额度已用完，明天才能再回复。',
+    ja: '本日の利用上限に達したため、明日まで返信できません。',
+    ko: '오늘 사용 한도를 모두 써서 내일까지 답할 수 없습니다.',
+  },
+  toOwner: (who: string, setting: string): Localized => ({
+    en: `${who} has reached the limit ${setting}. You can raise it in config.json.`,
+    'zh-TW': `${who} 已達到上限 ${setting}，可以在 config.json 調高。`,
+    'zh-CN': `${who} 已达到上限 ${setting}，可以在 config.json 调高。`,
+    ja: `${who} が上限 ${setting} に達しました。config.json で引き上げられます。`,
+    ko: `${who}이(가) ${setting} 한도에 도달했습니다. config.json에서 올릴 수 있습니다.`,
+  }),
+}
+
+/** Daily limits on whatever costs the owner money. Days are those of the configured time zone. */
+export class Caps {
+  readonly #bot: Bot
+
+  constructor(bot: Bot) {
+    this.#bot = bot
+    bot.harness.meter({ spent: (payer, usage) => this.#spent(payer, usage), allows: (payer) => this.#allows(payer) })
+  }
+
+  get #today(): string {
+    return localTime(this.#bot.clock.now(), this.#bot.config.settings.timeZone).slice(0, 10)
+  }
+
+  used({ meter, subject }: Pick<Cap, 'meter' | 'subject'>): number {
+    const key = { day: this.#today, meter, subject }
+    return (
+      this.#bot.store.get(
+        db
+          .selectFrom('usage')
+          .select('amount')
+          .where((row) => row.and(key)),
+      )?.amount ?? 0
+    )
+  }
+
+  add({ meter, subject }: Pick<Cap, 'meter' | 'subject'>, amount: number): void {
+    const row = db.insertInto('usage').values({ day: this.#today, meter, subject, amount: Math.ceil(amount) })
+    this.#bot.store.run(
+      row.onConflict((clash) => clash.doUpdateSet((old) => ({ amount: old('amount', '+', Math.ceil(amount)) }))),
+    )
+  }
+
+  /** The first of `caps` that is used up. The owner hears of each once a day. */
+  reached(chat: Chat, caps: readonly Cap[]): Cap | undefined {
+    const cap = caps.find((candidate) => this.used(candidate) >= candidate.limit)
+    if (cap) this.tellOwner(chat, cap.subject, cap.setting)
+    return cap
+  }
+
+  tellOwner(chat: Chat, subject: string, setting: string): void {
+    const { people } = this.#bot
+    if (!this.#isFirstToday(`owner ${subject} ${setting}`)) return
+    const { name, remote_id } = people.get(chat.contact_id)
+    people.tellOwner(chat.account_id, strings.toOwner(literal(name || remote_id), setting))
+  }
+
+  /** What to tell somebody whose message a cap has refused. Nothing if they have been told today. */
+  noticeFor(chat: Chat, contactId: number | null): Localized | undefined {
+    return this.#isFirstToday(`chat ${chat.id} ${contactId}`) ? strings.reached : undefined
+  }
+
+  /** The token caps on a turn for `contactId`. For one that nobody is waiting for, leave that out. */
+  onTokens(chat: Chat, contactId?: number | null): Cap[] {
+    const { people, config } = this.#bot
+    const cap = (subject: string, key: keyof typeof config.settings.caps): Cap => ({
+      meter: 'tokens',
+      subject,
+      limit: config.settings.caps[key],
+      setting: `caps.${key}`,
+    })
+    const payer = contactId === undefined && chat.kind === 'direct' ? chat.contact_id : (contactId ?? null)
+    if (people.roleOf(chat, payer) === 'owner')
+      return contactId === undefined ? [cap('unattended', 'unattendedTokens')] : []
+    return [
+      ...(payer === null ? [] : [cap(`person ${people.get(payer).person_id}`, 'memberTokens')]),
+      ...(chat.kind === 'group' ? [cap(`group ${chat.contact_id}`, 'groupTokens')] : []),
+      cap('all', 'totalTokens'),
+    ]
+  }
+
+  #isFirstToday(what: string): boolean {
+    const told = { meter: 'told', subject: what }
+    const first = this.used(told) === 0
+    if (first) this.add(told, 1)
+    return first
+  }
+
+  /** Those on each person whom the session's running turn is for. */
+  #capsOn({ session, attended }: Payer): { chat: Chat; caps: Cap[] } | undefined {
+    const { chats, conversations } = this.#bot
+    const chat = chats.ofSession(session)
+    if (!chat) return undefined
+    const askers = attended ? conversations.askersIn(session) : [undefined]
+    const caps = new Map(askers.flatMap((asker) => this.onTokens(chat, asker)).map((cap) => [cap.subject, cap]))
+    return { chat, caps: [...caps.values()] }
+  }
+
+  #spent(payer: Payer, { input, output, cached }: Usage): void {
+    this.#bot.store.transaction(() => {
+      for (const cap of this.#capsOn(payer)?.caps ?? []) this.add(cap, input + output + cached * CACHED_WEIGHT)
+    })
+  }
+
+  #allows(payer: Payer): boolean {
+    const on = this.#capsOn(payer)
+    return !on || !this.reached(on.chat, on.caps)
+  }
+}

@@ -1,0 +1,71 @@
+import { lstat, readdir, realpath, stat } from 'node:fs/promises'
+import { dirname, join, relative, resolve } from 'node:path'
+import type { Bot } from './bot.ts'
+import { errorCode } from './i18n.ts'
+import { isWithin } from './paths.ts'
+
+/** Its message is fit for a confined agent to read. */
+export class Refusal extends Error {}
+
+/** The place that `path` names in `folder`. It is refused if `..` or a link anywhere along it leads outside. */
+export async function locate(folder: string, path: string): Promise<string> {
+  const root = await realpath(folder)
+  const target = resolve(root, path)
+  const outside = new Refusal("That is outside this chat's folder. Use a path relative to it.")
+  if (!isWithin(root, target)) throw outside
+  let existing = target
+  while (!(await lstat(existing).catch(() => undefined))) existing = dirname(existing)
+  // A link that leads nowhere has no real path, and writing through it would create its target.
+  const real = await realpath(existing).catch(() => undefined)
+  if (real === undefined || !isWithin(root, real)) throw outside
+  const entry = await stat(real)
+  // Opening a pipe would wait for ever.
+  if (!entry.isFile() && !entry.isDirectory()) throw new Refusal('That is not an ordinary file.')
+  return join(real, relative(existing, target))
+}
+
+/** Links are not followed. Each entry counts as at least one disk block, so that empty files cannot be made without end. */
+export async function bytesIn(folder: string): Promise<number> {
+  let total = 0
+  for (const name of await readdir(folder)) {
+    const entry = await lstat(join(folder, name))
+    total += Math.max(entry.size, 4096) + (entry.isDirectory() ? await bytesIn(join(folder, name)) : 0)
+  }
+  return total
+}
+
+/** The way for a confined agent's tools into their chat's folder. */
+export class Folders {
+  readonly #bot: Bot
+  readonly #tails = new Map<number, Promise<unknown>>()
+
+  constructor(bot: Bot) {
+    this.#bot = bot
+  }
+
+  /**
+   * One tool at a time per folder: a shell running beside a file tool could swap a checked path for a link.
+   * `what` names the thing being used, for the error.
+   */
+  use<T>(session: string, what: string, work: (folder: string) => Promise<T>): Promise<T> {
+    const { chats } = this.#bot
+    const chat = chats.ofSession(session)
+    if (!chat) return Promise.reject(new Refusal('This conversation has no folder.'))
+    const done = Promise.resolve(this.#tails.get(chat.id))
+      .then(() => work(chats.folderOf(chat)))
+      .catch((error: unknown) => {
+        // The system's own message would show where the folder is on the owner's machine.
+        throw error instanceof Refusal ? error : new Refusal(`Could not use ${what} (${errorCode(error) ?? 'error'}).`)
+      })
+    const tail: Promise<unknown> = done
+      .catch(() => {})
+      .finally(() => this.#tails.get(chat.id) === tail && this.#tails.delete(chat.id))
+    this.#tails.set(chat.id, tail)
+    return done
+  }
+
+  async ensureRoom(folder: string, bytes: number): Promise<void> {
+    if ((await bytesIn(folder)) + bytes > this.#bot.config.settings.limits.folderBytes)
+      throw new Refusal("This chat's folder is full.")
+  }
+}
