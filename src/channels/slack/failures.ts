@@ -23,7 +23,7 @@ export class Refusal extends SendError {
 export const codeOf = (error: unknown): string => (error instanceof Refusal ? error.code : '')
 
 /** Whether asking again would get the same answer. */
-export const isFinal = (error: unknown): boolean => error instanceof SendError && error.kind === 'rejected'
+const isFinal = (error: unknown): boolean => error instanceof SendError && error.kind === 'rejected'
 
 export function unlessFinal(error: unknown): undefined {
   if (!isFinal(error)) throw error

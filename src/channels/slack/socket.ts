@@ -6,6 +6,7 @@ import { clientOptions, type Route, silence } from './api.ts'
 import { blameAppToken } from './identity.ts'
 
 export interface Envelope {
+  readonly envelope_id?: string
   readonly type: string
   readonly body: unknown
   ack(): Promise<void>
@@ -51,7 +52,9 @@ export class Socket {
       // Not the error itself, which may quote what somebody wrote.
       read().catch(() => env.log.warn(`${env.name}: skipped a frame that could not be read`))
     })
-    client.on('slack_event', (envelope: Envelope) => env.spawn('receiving', () => take(envelope)))
+    client.on('slack_event', (envelope: Envelope) => {
+      if (envelope.envelope_id) env.spawn('receiving', () => take(envelope))
+    })
     this.closed = new Promise((resolve) => client.once('disconnected', () => resolve()))
     this.#client = client
     this.#env = env
