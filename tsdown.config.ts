@@ -31,14 +31,23 @@ const edits: readonly (readonly [file: RegExp, from: string, to: string])[] = [
     'import { Buffer }',
     `import { fetch } from ${own('channels/line/fetch.ts')};import { Buffer }`,
   ],
+  [/discordjs.ws.dist.index\.mjs$/, 'from "ws"', `from ${own('channels/discord/socket.ts')}`],
+  // A native module, for a compression that we do not ask for.
+  [/discordjs.ws.dist.index\.mjs$/, 'import("zlib-sync")', 'Promise.reject()'],
+  // We make its requests, so its own copy of undici would be loaded for nothing.
+  [/discordjs.rest.dist.index\.mjs$/, 'import { FormData as FormData2 } from "undici"', 'const FormData2 = FormData'],
+  [/discordjs.rest.dist.index\.mjs$/, 'import { request, Headers } from "undici"', 'let request'],
 ]
 
 const libraryEdits: Rolldown.Plugin = {
   name: 'library-edits',
   transform(code, id) {
-    const edit = edits.find(([file]) => file.test(id))
-    if (edit && !code.includes(edit[1])) this.error(`${id} no longer contains ${edit[1]}`)
-    return edit && code.replaceAll(edit[1], edit[2])
+    let edited: string | undefined
+    for (const [, from, to] of edits.filter(([file]) => file.test(id))) {
+      if (!code.includes(from)) this.error(`${id} no longer contains ${from}`)
+      edited = (edited ?? code).replaceAll(from, to)
+    }
+    return edited
   },
 }
 
