@@ -38,6 +38,7 @@ export class Gateway {
   readonly #catchUp: CatchUp
   readonly #dispatch: (payload: GatewayDispatchPayload) => void
   #info: APIGatewayBotInfo | undefined
+  #failures = 0
   #identifies = 0
   #identifyAt = 0
 
@@ -53,11 +54,8 @@ export class Gateway {
     const env = this.#env
     const { clock, signal } = env
     let session: SessionInfo | null = null
-    let failures = 0
     while (!signal.aborted) {
-      const ending: Ending = await this.#connect(session, () => {
-        failures = 0
-      })
+      const ending: Ending = await this.#connect(session)
       this.#catchUp.disconnected()
       session = ending.session
       const fatal = FATAL[ending.code ?? 0]
@@ -67,12 +65,12 @@ export class Gateway {
         else if (!signal.aborted) await once(signal, 'abort')
       } else {
         env.report({ state: 'reconnecting', problem: strings.disconnected(ending.detail) })
-        await sleep(clock, backoff(++failures), signal)
+        await sleep(clock, backoff(++this.#failures), signal)
       }
     }
   }
 
-  async #connect(session: SessionInfo | null, connected: () => void): Promise<Ending> {
+  async #connect(session: SessionInfo | null): Promise<Ending> {
     const env = this.#env
     try {
       this.#info = (session && this.#info) ?? (await this.#mayIdentify())
@@ -92,12 +90,14 @@ export class Gateway {
       dispatch: (payload) => {
         this.#dispatch(payload)
         if (payload.t !== GatewayDispatchEvents.Ready && payload.t !== GatewayDispatchEvents.Resumed) return
-        connected()
         this.#catchUp.connected()
         env.report({ state: 'receiving' })
       },
     })
-    if (env.clock.now() - started > LASTING_MS) this.#identifies = 0
+    if (env.clock.now() - started > LASTING_MS) {
+      this.#failures = 0
+      this.#identifies = 0
+    }
     return ending
   }
 
