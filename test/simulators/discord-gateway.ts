@@ -7,14 +7,13 @@ const MESSAGE_CONTENT = 1 << 15
 /** Discord's gateway: sessions, heartbeats, and the replay of what a resumed session missed. */
 export class Gateway {
   heartbeatMs = 41_250
-  /** The socket stays open, and nothing comes down it. */
-  deaf = false
-  /** Closes each socket with this code once it has identified or resumed. */
-  closeWith: number | undefined
+  /** What happens meanwhile is in history only, as if the bot had not been in the server. */
+  absent = false
   identifies = 0
   resumes = 0
   sessionsLeft = 1000
   #sessions = new Map()
+  #stalled = new WeakSet()
   #platform
   #server
 
@@ -25,7 +24,7 @@ export class Gateway {
       platform.require(request.url.endsWith('?v=10&encoding=json'), `the gateway is not at ${request.url}`)
       socket.on('error', () => {})
       socket.on('message', (data) => {
-        if (!this.deaf) this.#hear(socket, JSON.parse(data))
+        if (!this.#stalled.has(socket)) this.#hear(socket, JSON.parse(data))
         platform.changed()
       })
       this.#send(socket, { op: 10, d: { heartbeat_interval: this.heartbeatMs }, s: null, t: null })
@@ -37,7 +36,7 @@ export class Gateway {
   }
 
   #send(socket, payload: GatewayReceivePayload) {
-    if (!this.deaf) socket.send(JSON.stringify(payload))
+    if (!this.#stalled.has(socket)) socket.send(JSON.stringify(payload))
   }
 
   #hear(socket, { op, d }: GatewaySendPayload) {
@@ -47,7 +46,6 @@ export class Gateway {
     if (op === 2) this.identifies++
     if (op === 2) platform.require(this.sessionsLeft-- > 0, 'the token is reset after too many sessions')
     if (d.token !== platform.token) return socket.close(4004)
-    if (this.closeWith) return socket.close(this.closeWith)
     if (op === 6) return this.#resume(socket, d)
     if (d.intents & MESSAGE_CONTENT && !platform.contentIntent) return socket.close(4014)
     platform.require(d.intents === 37377, `unexpected intents ${d.intents}`)
@@ -87,6 +85,7 @@ export class Gateway {
   }
 
   dispatch(t, d) {
+    if (this.absent) return
     for (const session of this.#sessions.values()) this.#record(session, t, d)
   }
 
@@ -98,6 +97,11 @@ export class Gateway {
   /** Without a code, the connection is cut. */
   close(code?) {
     for (const socket of this.#server.clients) code ? socket.close(code) : socket.terminate()
+  }
+
+  /** The sockets stay open, and nothing more goes through them. */
+  stall() {
+    for (const socket of this.#server.clients) this.#stalled.add(socket)
   }
 
   forgetSessions() {
