@@ -53,7 +53,7 @@ function once(label, folder, inputs, work) {
     )
     .filter((file) => statSync(file).isFile())
   const hash = createHash('sha256')
-  for (const file of files.sort()) hash.update(file).update(readFileSync(file))
+  for (const file of files.sort()) hash.update(file.slice(root.length)).update(readFileSync(file))
   const digest = hash.digest('hex')
   const stamp = at(folder, '.stamp')
   if (existsSync(stamp) && readFileSync(stamp, 'utf8') === digest) return

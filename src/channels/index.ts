@@ -1,5 +1,8 @@
 import type { Platform } from '../core/channel.ts'
+import { discord } from './discord/index.ts'
 import { line } from './line/index.ts'
+import { slack } from './slack/index.ts'
+import { telegram } from './telegram/index.ts'
 import { wechat } from './wechat/index.ts'
 
-export const platforms: readonly Platform[] = [wechat, line]
+export const platforms: readonly Platform[] = [wechat, line, telegram, slack, discord]
