@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { globSync, readdirSync, readFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import { defineConfig, type Rolldown } from 'tsdown'
 
 /** Bundling copies other people's code, so their licences ship with it. */
@@ -52,7 +52,11 @@ const libraryEdits: Rolldown.Plugin = {
 }
 
 export default defineConfig({
-  entry: { plugin: 'src/plugin.ts', cli: 'src/cli/main.ts' },
+  entry: {
+    plugin: 'src/plugin.ts',
+    cli: 'src/cli/main.ts',
+    ...Object.fromEntries(globSync('src/**/*.worker.ts').map((file) => [basename(file, '.ts'), file])),
+  },
   outDir: 'lib',
   target: 'node22.19',
   fixedExtension: false,

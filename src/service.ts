@@ -44,7 +44,7 @@ function startBot({ host, paths, config, log, tell }: Setting, cleanups: (() => 
     () => store.close(),
     () => Promise.all([tasks.stop(GRACE_MS), harness.close(), bot.webhooks.close()]),
   )
-  for (const feature of features) feature(bot)
+  for (const feature of features) feature.start(bot)
   bot.accounts.onHealth(({ name, health }) => {
     if (health.state === 'failed')
       console.error(`dsh-parley: ${name}: ${log.redact(health.problem[config.settings.language])}`)
@@ -55,6 +55,7 @@ function startBot({ host, paths, config, log, tell }: Setting, cleanups: (() => 
     for (const problem of problems) if (!told.has(problem.en)) tell(problem)
     told = new Set(problems.map(({ en }) => en))
     bot.accounts.reconcile()
+    tasks.run('applying the config', () => bot.events.emit('config'))
   }
   config.watch(() => tasks.run('applying the config', apply), tasks.signal)
   apply()
@@ -67,7 +68,12 @@ export async function serve(host: Host, rowConfig: unknown): Promise<void> {
   const paths = pathsOf(host.home)
   privateFolder(paths.data)
   const log = new Log(paths.logs, clock)
-  const config = new Config(paths.config, rowConfig, new Map(platforms.map(({ id, settings }) => [id, settings])))
+  const config = new Config(
+    paths.config,
+    rowConfig,
+    new Map(platforms.map(({ id, settings }) => [id, settings])),
+    features.flatMap(({ settings = [] }) => settings),
+  )
   // dsh's own logger prints nothing by default.
   const tell = (problem: Localized): void => {
     log.warn(problem.en)

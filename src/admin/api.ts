@@ -49,6 +49,10 @@ export function createApi(basics: Basics, state: Bot | Localized) {
     continueLogin: method(z.object({ id: z.string(), input: z.string().optional() }), ({ id, input }) =>
       need(logins).next(id, input),
     ),
+    /** A feature's own method. */
+    call: method(z.object({ name: z.string(), input: z.unknown().default({}) }), ({ name, input }) =>
+      need(running).methods.call(name, input),
+    ),
     cancelLogin: method(z.object({ id: z.string() }), ({ id }) => need(logins).cancel(id)),
   }
 }

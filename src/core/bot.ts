@@ -5,6 +5,8 @@ import { Chats } from './chats.ts'
 import type { Clock } from './clock.ts'
 import { Commands } from './commands.ts'
 import type { Config } from './config/config.ts'
+import type { Section } from './config/schema.ts'
+import { Events } from './events.ts'
 import { Folders } from './folders.ts'
 import type { Harness } from './harness.ts'
 import { Attention } from './inbox/attention.ts'
@@ -12,6 +14,7 @@ import { Inbox } from './inbox/inbox.ts'
 import { Marks } from './inbox/marks.ts'
 import { Messages } from './inbox/messages.ts'
 import type { Log } from './log.ts'
+import { Methods } from './methods.ts'
 import { Outbox } from './outbox/outbox.ts'
 import type { Paths } from './paths.ts'
 import { Pairing } from './people/pairing.ts'
@@ -22,10 +25,15 @@ import { Scheduler } from './scheduler.ts'
 import type { Store } from './store/store.ts'
 import type { Tasks } from './tasks.ts'
 import { Conversations } from './turns/conversations.ts'
+import { Notes } from './turns/notes.ts'
 import { Webhooks } from './webhooks.ts'
 
 /** A feature registers its commands, tools and jobs with the bot, which ends them all when it stops. */
-export type Feature = (bot: Bot) => void
+export interface Feature {
+  /** Its top-level keys in `config.json`. */
+  readonly settings?: readonly Section[]
+  start(bot: Bot): void
+}
 
 export interface Foundation {
   readonly paths: Paths
@@ -39,6 +47,9 @@ export interface Foundation {
 
 export interface Bot extends Foundation {
   readonly clock: Clock
+  readonly events: Events
+  readonly methods: Methods
+  readonly notes: Notes
   readonly scheduler: Scheduler
   readonly webhooks: Webhooks
   readonly accounts: Accounts
@@ -62,6 +73,9 @@ export interface Bot extends Foundation {
 export function createBot(foundation: Foundation): Bot {
   const bot = { ...foundation, clock: foundation.tasks.clock } as Bot
   const parts: Omit<Bot, keyof Foundation | 'clock'> = {
+    events: new Events(),
+    methods: new Methods(),
+    notes: new Notes(bot),
     scheduler: new Scheduler(bot),
     webhooks: new Webhooks(bot),
     accounts: new Accounts(bot),

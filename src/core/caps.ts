@@ -1,5 +1,6 @@
 import type { Bot } from './bot.ts'
 import { localTime } from './clock.ts'
+import type { Settings } from './config/schema.ts'
 import type { Payer, Usage } from './harness.ts'
 import type { Localized } from './i18n.ts'
 import { db } from './store/store.ts'
@@ -85,23 +86,19 @@ export class Caps {
     return this.#isFirstToday(`chat ${chat.id} ${contactId}`) ? strings.reached : undefined
   }
 
-  /** The token caps on a turn for `contactId`. For one that nobody is waiting for, leave that out. */
-  onTokens(chat: Chat, contactId?: number | null): Cap[] {
-    const { people, config } = this.#bot
-    const cap = (subject: string, key: keyof typeof config.settings.caps): Cap => ({
-      meter: 'tokens',
-      subject,
-      limit: config.settings.caps[key],
-      setting: `caps.${key}`,
-    })
-    const payer = contactId === undefined && chat.kind === 'direct' ? chat.contact_id : (contactId ?? null)
-    if (people.roleOf(chat, payer) === 'owner')
-      return contactId === undefined ? [cap('unattended', 'unattendedTokens')] : []
+  /** The token caps on a turn for `payer`. */
+  onTokens(chat: Chat, payer: number | null, attended: boolean): Cap[] {
+    const { people } = this.#bot
+    if (people.roleOf(chat, payer) === 'owner') return attended ? [] : [this.#cap('unattended', 'unattendedTokens')]
     return [
-      ...(payer === null ? [] : [cap(`person ${people.get(payer).person_id}`, 'memberTokens')]),
-      ...(chat.kind === 'group' ? [cap(`group ${chat.contact_id}`, 'groupTokens')] : []),
-      cap('all', 'totalTokens'),
+      ...(payer === null ? [] : [this.#cap(`person ${people.get(payer).person_id}`, 'memberTokens')]),
+      ...(chat.kind === 'group' ? [this.#cap(`group ${chat.contact_id}`, 'groupTokens')] : []),
+      this.#cap('all', 'totalTokens'),
     ]
+  }
+
+  #cap(subject: string, key: keyof Settings['caps']): Cap {
+    return { meter: 'tokens', subject, limit: this.#bot.config.settings.caps[key], setting: `caps.${key}` }
   }
 
   #isFirstToday(what: string): boolean {
@@ -116,8 +113,15 @@ export class Caps {
     const { chats, conversations } = this.#bot
     const chat = chats.ofSession(session)
     if (!chat) return undefined
-    const askers = attended ? conversations.askersIn(session) : [undefined]
-    const caps = new Map(askers.flatMap((asker) => this.onTokens(chat, asker)).map((cap) => [cap.subject, cap]))
+    const asked = conversations
+      .messagesIn(session)
+      .flatMap(({ contact_id, origin }) => this.onTokens(chat, contact_id, !origin))
+    // Only the full agent has background work, so in a group it is taken to be an owner's.
+    const background = (): Cap[] =>
+      chat.kind === 'direct'
+        ? this.onTokens(chat, chat.contact_id, false)
+        : [this.#cap('unattended', 'unattendedTokens')]
+    const caps = new Map((attended ? asked : background()).map((cap) => [cap.subject, cap]))
     return { chat, caps: [...caps.values()] }
   }
 

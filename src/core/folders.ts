@@ -2,7 +2,7 @@ import { lstat, readdir, realpath, stat } from 'node:fs/promises'
 import { dirname, join, relative, resolve } from 'node:path'
 import type { Bot } from './bot.ts'
 import { errorCode } from './i18n.ts'
-import { isWithin } from './paths.ts'
+import { expand, isWithin } from './paths.ts'
 
 /** Its message is fit for a confined agent to read. */
 export class Refusal extends Error {}
@@ -62,6 +62,16 @@ export class Folders {
       .finally(() => this.#tails.get(chat.id) === tail && this.#tails.delete(chat.id))
     this.#tails.set(chat.id, tail)
     return done
+  }
+
+  /** Runs `work` on the file that an agent names, at any reach, if that agent may read it. */
+  async read<T>(session: string, path: string, work: (file: string) => Promise<T>): Promise<T> {
+    const { chats, harness } = this.#bot
+    const own = chats.byDshId(session)
+    if (own?.reach !== 'host') return this.use(session, path, async (folder) => work(await locate(folder, path)))
+    const file = await realpath(expand(path, own.cwd))
+    if (!harness.mayRead(session, file)) throw new Refusal(`${path} is out of reach.`)
+    return work(file)
   }
 
   async ensureRoom(folder: string, bytes: number): Promise<void> {

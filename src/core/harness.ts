@@ -1,4 +1,6 @@
 import type * as z from 'zod'
+import type { Ports } from './ports/index.ts'
+import type { Picture } from './ports/media.ts'
 import type { Reach } from './store/tables.ts'
 
 /** A dsh session, and where its agent works. */
@@ -25,6 +27,8 @@ export type TurnEnd =
 export type TurnEvent =
   /** The prompt is now part of the session's history. */
   | { readonly type: 'admitted' }
+  /** Earlier history has been replaced by a summary. */
+  | { readonly type: 'compacted' }
   /** A model request begins, or begins again: text streamed so far is void. */
   | { readonly type: 'request' }
   /** The model is producing something. Reasoning and tool arguments come with no text. */
@@ -36,6 +40,7 @@ export type TurnEvent =
 export interface Prompt {
   readonly id: string
   readonly text: string
+  readonly pictures: readonly Picture[]
 }
 
 /** What the session's log says became of a prompt. */
@@ -48,7 +53,10 @@ export interface ToolDefinition<Args = unknown> {
   readonly name: `parley_${string}` | 'ask_user_question'
   readonly description: string
   readonly parameters: z.ZodType<Args>
-  readonly reaches: readonly Reach[]
+  /** `desk`: also for sessions that are not ours, such as those begun in dsh's web UI. It implies `host`. */
+  readonly reaches: readonly (Reach | 'desk')[]
+  /** One that is not configured is not offered. An agent that has been offered it keeps it until it is released. */
+  offered?(): boolean
   /** Running it twice does no harm, so a turn that was cut off after it may go on by itself. */
   readonly repeatable: boolean
   /** What it throws is shown to the model. */
@@ -98,6 +106,18 @@ export interface Usage {
   readonly cached: number
 }
 
+export interface CompletionRequest {
+  readonly system: string
+  readonly text: string
+  readonly maxTokens: number
+  readonly signal: AbortSignal
+}
+
+export interface Completion {
+  readonly text: string
+  readonly usage: Usage
+}
+
 export interface Meter {
   spent(payer: Payer, usage: Usage): void
   /** Asked before every model request. */
@@ -125,7 +145,11 @@ export interface SealedShell {
 }
 
 /** All that the core needs from dsh. `src/dsh` implements it. */
-export interface Harness {
+export interface Harness extends Ports {
+  /** One call to the default model, outside any session and any cap. Rejects if it fails. */
+  complete(request: CompletionRequest): Promise<Completion>
+  /** Offers a service to other plugins, until the plugin unloads. */
+  provide(name: string, service: unknown): void
   newSessionId(reach: Reach): string
   /** Runs one turn, and cancels it when `signal` aborts. Rejects only if the session cannot be opened. */
   run(session: SessionSpec, prompt: Prompt, watch: (event: TurnEvent) => void, signal: AbortSignal): Promise<TurnEnd>
@@ -137,7 +161,10 @@ export interface Harness {
   onFollowUp(listener: (sessionId: string, end: TurnEnd) => void): void
   addTool<Args>(tool: ToolDefinition<Args>): void
   consult(consultant: Consultant): void
+  /** There may be several. */
   meter(meter: Meter): void
+  /** Whether the file tools of a running session at `host` reach could read `path`. */
+  mayRead(sessionId: string, path: string): boolean
   guard(territory: Territory): void
   /** Nothing where the operating system cannot enforce it. */
   sealedShell(): Promise<SealedShell | undefined>

@@ -154,6 +154,8 @@ export class Feed {
       case 'step/start':
       case 'llm/retry':
         return emit(track, { type: 'request' })
+      case 'compaction/summary':
+        return emit(track, { type: 'compacted' })
       case 'user/message':
         if (event.data.id === track.request?.message.id) emit(track, { type: 'admitted' })
         return

@@ -6,6 +6,7 @@ import { errorCode } from '../core/i18n.ts'
 import type { Log } from '../core/log.ts'
 import type { Tasks } from '../core/tasks.ts'
 import { routeApprovals } from './approvals.ts'
+import { complete } from './complete.ts'
 import { pastTurnOf } from './endings.ts'
 import { cancelTurn, Feed } from './feed.ts'
 import { newSessionId, RELAYED } from './ids.ts'
@@ -13,6 +14,8 @@ import { meterUsage } from './metering.ts'
 import { defaultModel, Opener } from './opener.ts'
 import type { Policy } from './policy.ts'
 import { Pool } from './pool.ts'
+import { createPorts } from './ports/index.ts'
+import { pictureBlocks } from './ports/media.ts'
 import { routeQuestions } from './questions.ts'
 import type { Agent, Context, Services, UserMessage } from './types.ts'
 import { sealedShell } from './walls/shell.ts'
@@ -49,13 +52,17 @@ export function createHarness(
   }
 
   return {
+    ...createPorts({ ctx, policy, walls, config, log, tasks }),
     newSessionId,
+    complete: (request) => complete(ctx, request),
+    provide: (name, service) => void ctx.provide(name, service),
 
-    async run(spec, { id, text }, watch, signal) {
+    async run(spec, { id, text, pictures }, watch, signal) {
       const source = { kind: spec.reach === 'host' ? 'user' : RELAYED }
-      const message: UserMessage = { id, role: 'user', content: [{ type: 'text', text }], source }
       const turn = async (agent: Agent): ReturnType<Harness['run']> => {
         await prepare(agent)
+        const content = [{ type: 'text', text }, ...(await pictureBlocks(ctx, agent, pictures))]
+        const message: UserMessage = { id, role: 'user', content, source }
         if (tasks.signal.aborted) return { kind: 'cut-off' }
         if (signal.aborted) return { kind: 'cancelled' }
         const end = await feed.run(agent, message, watch, signal)
@@ -102,6 +109,10 @@ export function createHarness(
     meter: (meter) => meterUsage(ctx, feed, tasks, meter),
     guard(territory) {
       walls.territory = territory
+    },
+    mayRead(sessionId, path) {
+      const agent = ctx.agents.get(sessionId)
+      return agent !== undefined && walls.mayRead(agent, path)
     },
     sealedShell: () => sealedShell(ctx, walls),
     credential: async (name) => (await ctx.get('credentials')?.resolve(name))?.value ?? process.env[name],

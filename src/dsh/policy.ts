@@ -61,6 +61,8 @@ export class Policy {
 
   addTool(tool: ToolDefinition): void {
     this.#tools.set(tool.name, tool)
+    const tools = this.#ctx.get('tools')
+    if (tools && tool.reaches.includes('desk')) register(tools, tool)
   }
 
   isRepeatable(name: string): boolean {
@@ -100,19 +102,7 @@ export class Policy {
     for (const tool of this.#toolsAt(reach)) {
       if (applied.has(tool.name)) continue
       applied.add(tool.name)
-      const { $schema: _, ...parameters } = z.toJSONSchema(tool.parameters, { io: 'input' })
-      tools.register({
-        name: tool.name,
-        description: tool.description,
-        parameters: JSON.parse(JSON.stringify(parameters)),
-        output: { schema: { type: 'string' }, render: (_args, text) => [{ type: 'text', text }] },
-        // dsh does not check the arguments of a plain definition.
-        execute: async (args, { signal }) => {
-          const parsed = tool.parameters.safeParse(args)
-          if (!parsed.success) throw new Error(z.prettifyError(parsed.error))
-          return tool.run(parsed.data, { session: agent.session.id, signal })
-        },
-      })
+      register(tools, tool)
     }
   }
 
@@ -126,7 +116,12 @@ export class Policy {
   }
 
   #toolsAt(reach: Reach): ToolDefinition[] {
-    return [...this.#tools.values()].filter(({ reaches }) => reaches.includes(reach))
+    return [...this.#tools.values()].filter(
+      (tool) =>
+        tool.reaches.includes(reach) &&
+        !(reach === 'host' && tool.reaches.includes('desk')) &&
+        (tool.offered?.() ?? true),
+    )
   }
 }
 
@@ -138,4 +133,20 @@ const keepConversationOnly: Events['agent/pre-step'] = async (_step, next) => {
     ...decision,
     messages: decision.messages.filter(({ source }) => source.kind === RELAYED || source.kind === 'user'),
   }
+}
+
+function register(tools: Services['tools'], tool: ToolDefinition): void {
+  const { $schema: _, ...parameters } = z.toJSONSchema(tool.parameters, { io: 'input' })
+  tools.register({
+    name: tool.name,
+    description: tool.description,
+    parameters: JSON.parse(JSON.stringify(parameters)),
+    output: { schema: { type: 'string' }, render: (_args, text) => [{ type: 'text', text }] },
+    // dsh does not check the arguments of a plain definition.
+    execute: async (args, { agent, signal }) => {
+      const parsed = tool.parameters.safeParse(args)
+      if (!parsed.success) throw new Error(z.prettifyError(parsed.error))
+      return tool.run(parsed.data, { session: agent?.session.id ?? '', signal })
+    },
+  })
 }

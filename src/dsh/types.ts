@@ -29,7 +29,7 @@ export interface EndReason {
 }
 
 export type SessionEvent =
-  | { readonly type: 'turn/start' | 'step/start' | 'llm/retry'; readonly data: unknown }
+  | { readonly type: 'turn/start' | 'step/start' | 'llm/retry' | 'compaction/summary'; readonly data: unknown }
   | { readonly type: 'turn/end'; readonly data: { readonly reason: EndReason } }
   | { readonly type: 'user/message'; readonly data: UserMessage }
   | { readonly type: 'assistant/chunk'; readonly data: { readonly chunk: Chunk } }
@@ -145,6 +145,28 @@ export interface Services {
   dshHomePath: () => string
   jobs: { list(owner: Agent | string): { readonly status: string }[] }
   loader: { await(): Promise<unknown>; import(name: string): Promise<{ default?: unknown }> }
+  llm: {
+    resolveModelInfo(
+      provider: string,
+      model: string,
+    ): Promise<{
+      readonly inputModalities?: readonly string[]
+      readonly reasoning?: { readonly efforts: readonly (string | { readonly id: string })[] }
+    }>
+    stream(
+      request: ModelChoice & {
+        system: string
+        messages: readonly UserMessage[]
+        maxTokens: number
+        signal: AbortSignal
+      },
+    ): AsyncIterable<
+      Chunk & {
+        readonly usage?: { inputTokens?: number; outputTokens?: number; cacheReadTokens?: number }
+        readonly reason?: { readonly failure?: { readonly code: string } }
+      }
+    >
+  }
   sandbox: {
     /** It returns a promise on late 0.2. */
     confine?(

@@ -139,6 +139,11 @@ export class World {
     return callAdmin(this.home, name, input)
   }
 
+  /** Calls a feature's admin method. */
+  call(name, input?) {
+    return this.admin('call', { name, input })
+  }
+
   /** Calls dsh's own API, as its web UI does. */
   async desk(method, payload) {
     const body = JSON.stringify({ type: 'client-request', rpcId: randomUUID(), method, payload })

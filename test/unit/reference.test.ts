@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import * as z from 'zod'
 import { platforms } from '../../src/channels/index.ts'
 import { Commands } from '../../src/core/commands.ts'
-import { accountSchema, settingsSchema } from '../../src/core/config/schema.ts'
+import { accountSchema, withSections } from '../../src/core/config/schema.ts'
 import { features } from '../../src/features/index.ts'
 
 // The reference pages derive from the schemas and the registry. `npm test -- -u` rewrites them.
@@ -35,7 +35,7 @@ test('docs/settings.md', async () => {
     '# Settings',
     'Every key of `config.json`, generated from its schema. [Configuration](configuration.md) describes the file.',
     '## Top level',
-    table(head, keysOf(shapeOf(settingsSchema))),
+    table(head, keysOf(shapeOf(withSections(features.flatMap(({ settings = [] }) => settings))))),
     '## Every account',
     'Each account is an entry of `accounts`, under a name that you choose.',
     table(head, common),
@@ -48,7 +48,7 @@ test('docs/chat-commands.md', async () => {
   const commands = new Commands({})
   // Features only register things at first, so every other part of the bot can be a blank.
   const blank = new Proxy(() => {}, { get: () => blank, apply: () => blank })
-  for (const feature of features) feature(new Proxy({ commands }, { get: (bot, part) => bot[part] ?? blank }))
+  for (const feature of features) feature.start(new Proxy({ commands }, { get: (bot, part) => bot[part] ?? blank }))
   const rows = commands.list('owner').map(({ name, summary, aliases = {}, words = {}, access }) => {
     const others = [...new Set(Object.values(aliases).flat())].map((alias) => `\`/${alias}\``)
     return [

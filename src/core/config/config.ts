@@ -2,7 +2,7 @@ import { chmodSync, unwatchFile, watchFile } from 'node:fs'
 import type * as z from 'zod'
 import { explain, type Localized } from '../i18n.ts'
 import { editConfigFile, readConfigFile } from './file.ts'
-import { type AccountSettings, type Settings, settingsSchema } from './schema.ts'
+import { type AccountSettings, type Section, type Settings, settingsSchema, withSections } from './schema.ts'
 import { strings } from './strings.ts'
 import { type Fault, isRecord, sentenceFor, validate } from './validate.ts'
 
@@ -54,9 +54,16 @@ function checkAccount(name: string, written: unknown, schemas: AccountSchemas): 
 }
 
 /** A wrong key stops its own account. Elsewhere it is reported and its default applies, so the accounts still run. */
-export function checkConfig({ accounts = {}, ...rest }: Record<string, unknown>, schemas: AccountSchemas): Checked {
-  const faults = validate(settingsSchema, rest).faults ?? []
-  const settings = settingsSchema.parse(faults.reduce<unknown>((kept, { path }) => without(kept, path), rest))
+export function checkConfig(
+  { accounts = {}, ...rest }: Record<string, unknown>,
+  schemas: AccountSchemas,
+  schema = settingsSchema,
+): Checked {
+  const faults = validate(schema, rest).faults ?? []
+  const dropping = (depth?: number): unknown =>
+    faults.reduce<unknown>((kept, { path }) => without(kept, path.slice(0, depth)), rest)
+  // A key that is required has no default, so the section around it goes too.
+  const settings = schema.safeParse(dropping()).data ?? schema.safeParse(dropping(2)).data ?? schema.parse(dropping(1))
   if (!isRecord(accounts)) faults.push({ path: ['accounts'], text: strings.notObject })
   const entries = isRecord(accounts) ? Object.entries(accounts) : []
   return {
@@ -68,22 +75,28 @@ export function checkConfig({ accounts = {}, ...rest }: Record<string, unknown>,
 
 /** `config.json` over the profile row's `config`. */
 export class Config {
+  readonly schema: typeof settingsSchema
   readonly #path: string
   readonly #row: unknown
   readonly #schemas: AccountSchemas
   #checked: Checked
   #onChange: () => void = () => {}
 
-  constructor(path: string, row: unknown, schemas: AccountSchemas) {
+  constructor(path: string, row: unknown, schemas: AccountSchemas, sections: readonly Section[] = []) {
+    this.schema = withSections(sections)
     this.#path = path
     this.#row = isRecord(row) ? row : {}
     this.#schemas = schemas
-    this.#checked = checkConfig({}, schemas)
+    this.#checked = checkConfig({}, schemas, this.schema)
     this.reload()
   }
 
   get settings(): Settings {
     return this.#checked.settings
+  }
+
+  section<T>({ key }: Section<T>): T {
+    return Reflect.get(this.settings, key) as T
   }
 
   get accounts(): readonly AccountEntry[] {
@@ -98,7 +111,7 @@ export class Config {
   reload(): void {
     try {
       const written = merge(this.#row, readConfigFile(this.#path)) as Record<string, unknown>
-      this.#checked = checkConfig(written, this.#schemas)
+      this.#checked = checkConfig(written, this.#schemas, this.schema)
     } catch (error) {
       this.#checked = { ...this.#checked, problems: [explain(error)] }
     }

@@ -4,11 +4,11 @@ import { type Localized, languages, systemLanguage } from '../i18n.ts'
 import { strings } from './strings.ts'
 
 /** A check whose failure is explained in every language. */
-function rule(text: Localized): { params: { text: Localized } } {
+export function rule(text: Localized): { params: { text: Localized } } {
   return { params: { text } }
 }
 
-const word = z.string().trim().min(1)
+export const word = z.string().trim().min(1)
 
 /** A platform's id. People type the numeric ones without quotes. */
 export const id = z.preprocess((value) => (Number.isSafeInteger(value) ? String(value) : value), word)
@@ -28,7 +28,7 @@ export function whole(min: number, max = Number.MAX_SAFE_INTEGER): z.ZodType<num
   return z.preprocess(unquote, z.int().min(min).max(max))
 }
 
-const count = (initial: number): z.ZodDefault<z.ZodType<number>> => whole(1).default(initial)
+export const count = (initial: number): z.ZodDefault<z.ZodType<number>> => whole(1).default(initial)
 
 function isTimeZone(timeZone: string): boolean {
   try {
@@ -135,4 +135,17 @@ export const settingsSchema = z.strictObject({
     .prefault({}),
   logDays: count(14).describe('How long logs, refused messages and unaddressed group talk are kept.'),
 })
+
+/** A feature's key in `config.json`. Its schema must give a value for nothing, as `.prefault({})` does. */
+export interface Section<T = unknown> {
+  readonly key: string
+  readonly schema: z.ZodType<T>
+}
+
+export function withSections(sections: readonly Section[]): typeof settingsSchema {
+  return settingsSchema.extend(
+    Object.fromEntries(sections.map(({ key, schema }) => [key, schema])),
+  ) as unknown as typeof settingsSchema
+}
+
 export type Settings = z.output<typeof settingsSchema>

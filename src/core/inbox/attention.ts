@@ -19,6 +19,9 @@ export class Attention {
     this.#quiet = new State(bot.store, 'quiet')
   }
 
+  /** Whether to answer group talk that was not meant for the bot. A feature may set it. */
+  joinsIn: (chat: Chat, event: InboundMessage) => boolean = () => false
+
   /** Until the bot is named there again. In a direct chat every message names it. */
   beQuiet(chat: Chat): void {
     if (chat.kind === 'group') this.#quiet.set(String(chat.id), true)

@@ -5,6 +5,8 @@ import { db, fixed } from '../store/store.ts'
 import type { Chat, Message, MessageState, Tables } from '../store/tables.ts'
 
 export interface Extras {
+  /** Group talk that the bot joins in on by itself. */
+  readonly unasked?: boolean
   readonly quote?: { readonly text?: string | undefined; readonly ofBot: boolean; readonly id?: string | undefined }
   readonly attachments?: readonly Attachment[]
 }
@@ -29,7 +31,7 @@ export class Messages {
 
   add(
     chat: Chat,
-    values: Pick<Insertable<Tables['messages']>, 'contact_id' | 'remote_id' | 'text' | 'extras'>,
+    values: Pick<Insertable<Tables['messages']>, 'contact_id' | 'remote_id' | 'text' | 'extras' | 'origin'>,
     sentAt?: number,
   ): Message {
     const now = this.#bot.clock.now()
@@ -47,7 +49,7 @@ export class Messages {
     const mark = END_MARKS[state]
     for (const message of messages) {
       this.update(message, values)
-      if (mark && message.session_id !== null) this.#bot.marks.set(message, mark)
+      if (mark && message.session_id !== null && !extrasOf(message).unasked) this.#bot.marks.set(message, mark)
     }
   }
 
@@ -83,6 +85,7 @@ export class Messages {
       .where('chat_id', '=', chat.id)
       .where('session_id', 'is not', null)
       .where('answered_with', 'is not', null)
+      .where('origin', 'is', null)
     const last = store.get(ended.orderBy('id', 'desc').limit(1))
     return last ? store.all(ended.where('answered_with', '=', last.answered_with).orderBy('id')) : []
   }
@@ -99,6 +102,7 @@ export class Messages {
   /** Erases what a message said, and the copies in messages that quote it. */
   erase(message: Message): void {
     this.update(message, { text: '', extras: null })
+    this.#bot.events.emit('erased', message)
     this.#bot.store.afterCommit(() => this.#bot.store.scrub())
     const later = db
       .selectFrom('messages')

@@ -43,10 +43,8 @@ export class Router {
   }
 
   #message(chat: Chat, speaker: Speaker, event: InboundMessage): void {
-    const { messages, commands, questions, conversations, config, accounts, attention } = this.#bot
-    const { limits } = config.settings
-    const tooLong = event.text.length > limits.textLength
-    const text = tooLong ? '' : event.text.toWellFormed()
+    const { messages, config } = this.#bot
+    const text = event.text.length > config.settings.limits.textLength ? '' : event.text.toWellFormed()
     const quote = event.quote && messages.resolve(chat, event.quote)
     const extras: Extras = {
       ...(quote && { quote }),
@@ -59,9 +57,24 @@ export class Router {
       event.sentAt,
     )
 
+    this.#dispatch(chat, speaker, event, message, extras)
+    this.#bot.events.emit('message', chat, messages.get(message.id) ?? message)
+  }
+
+  #dispatch(chat: Chat, speaker: Speaker, event: InboundMessage, message: Message, extras: Extras): void {
+    const { messages, commands, questions, conversations, config, accounts, attention } = this.#bot
+    const { limits } = config.settings
+    const { text } = message
+    const { quote } = extras
+    const tooLong = event.text.length > limits.textLength
     if (!event.fromBot && questions.choose(chat, speaker, text)) return messages.end([message], 'answered', 'question')
     const found = commands.match(text, accounts.get(chat.account_id)?.channel?.swallowsSlashes)
     const ignored = attention.reasonToIgnore(chat, event, Boolean(quote?.ofBot), found)
+    if (ignored === 'not-addressed' && !tooLong && messages.open(chat).length === 1 && attention.joinsIn(chat, event)) {
+      const unasked = { extras: JSON.stringify({ ...extras, unasked: true }) }
+      messages.update(message, unasked)
+      return conversations.enqueue(chat, [{ ...message, ...unasked }])
+    }
     if (ignored) return messages.end([message], 'ignored', ignored)
     if (speaker.role !== 'owner' && !found?.command.urgent) {
       const rate = this.#meter.count(`${speaker.contactId ?? `chat ${chat.id}`}`, limits.memberPerMinute)

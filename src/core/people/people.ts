@@ -97,6 +97,13 @@ export class People {
     return account && this.roleIn(account, refOf(chat), contactId === null ? undefined : this.get(contactId).remote_id)
   }
 
+  /** The person's own zone, or else the configured one. */
+  timeZoneOf(contactId: number | null): string {
+    const { store, config } = this.#bot
+    const person = db.selectFrom('contacts').innerJoin('people', 'people.id', 'contacts.person_id').select('time_zone')
+    return store.get(person.where('contacts.id', '=', contactId ?? 0))?.time_zone ?? config.settings.timeZone
+  }
+
   /** One direct chat with an owner: on this account if there is one, and the most recently used. */
   ownersChat(accountId: number): Chat | undefined {
     const { accounts, chats, messages } = this.#bot

@@ -1,13 +1,14 @@
 /** Entry N turns format N into format N + 1. A released entry is never edited. */
 export const migrations: readonly string[] = [
   `
+  CREATE TABLE formats (feature TEXT PRIMARY KEY, format INTEGER NOT NULL) STRICT;
   CREATE TABLE accounts (id INTEGER PRIMARY KEY, platform TEXT NOT NULL) STRICT;
   CREATE TABLE account_ids (
     platform TEXT NOT NULL, remote_id TEXT NOT NULL, account_id INTEGER NOT NULL REFERENCES accounts,
     PRIMARY KEY (platform, remote_id)
   ) STRICT, WITHOUT ROWID;
 
-  CREATE TABLE people (id INTEGER PRIMARY KEY, created_at INTEGER NOT NULL) STRICT;
+  CREATE TABLE people (id INTEGER PRIMARY KEY, time_zone TEXT, created_at INTEGER NOT NULL) STRICT;
   CREATE TABLE contacts (
     id INTEGER PRIMARY KEY, account_id INTEGER NOT NULL REFERENCES accounts, kind TEXT NOT NULL,
     remote_id TEXT NOT NULL, person_id INTEGER REFERENCES people, name TEXT, standing TEXT NOT NULL,
@@ -36,7 +37,7 @@ export const migrations: readonly string[] = [
   ) STRICT, WITHOUT ROWID;
   CREATE TABLE messages (
     id INTEGER PRIMARY KEY AUTOINCREMENT, chat_id INTEGER NOT NULL REFERENCES chats,
-    contact_id INTEGER REFERENCES contacts, remote_id TEXT, text TEXT NOT NULL, extras TEXT,
+    contact_id INTEGER REFERENCES contacts, remote_id TEXT, text TEXT NOT NULL, origin TEXT, extras TEXT,
     state TEXT NOT NULL, reason TEXT, session_id INTEGER REFERENCES sessions, answered_with INTEGER,
     sent_at INTEGER NOT NULL, received_at INTEGER NOT NULL, started_at INTEGER, ended_at INTEGER
   ) STRICT;
@@ -52,12 +53,12 @@ export const migrations: readonly string[] = [
   CREATE TABLE outbox (
     id INTEGER PRIMARY KEY, chat_id INTEGER NOT NULL REFERENCES chats, message_id INTEGER, purpose TEXT NOT NULL,
     origin INTEGER, part INTEGER NOT NULL DEFAULT 0, rendered INTEGER NOT NULL DEFAULT 0,
-    text TEXT NOT NULL, buttons TEXT, state TEXT NOT NULL, reason TEXT, key TEXT NOT NULL, attempt TEXT,
+    text TEXT NOT NULL, file TEXT, buttons TEXT, state TEXT NOT NULL, reason TEXT, key TEXT NOT NULL, attempt TEXT,
     failures INTEGER NOT NULL DEFAULT 0, refusals INTEGER NOT NULL DEFAULT 0,
     remote_id TEXT, created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL
   ) STRICT;
   CREATE INDEX outbox_unsent ON outbox (chat_id, coalesce(origin, id), part) WHERE state IN ('waiting', 'held');
-  CREATE INDEX outbox_message ON outbox (message_id);
+  CREATE INDEX outbox_message ON outbox (message_id, chat_id, updated_at);
   CREATE INDEX outbox_remote ON outbox (remote_id);
 
   CREATE TABLE jobs (

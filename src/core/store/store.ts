@@ -95,6 +95,17 @@ export class Store {
     }
   }
 
+  /** Brings a feature's own tables up to date. Entry N turns their format N into N + 1, and is never edited once released. */
+  migrate(feature: string, scripts: readonly string[]): void {
+    const format = this.get(db.selectFrom('formats').select('format').where('feature', '=', feature))?.format ?? 0
+    if (format > scripts.length) throw new Problem(tooNew(this.#file.location() ?? ''))
+    if (format === scripts.length) return
+    this.transaction(() => {
+      for (const script of scripts.slice(format)) this.#file.exec(script)
+      this.run(db.replaceInto('formats').values({ feature, format: scripts.length }))
+    })
+  }
+
   all<Row>(query: Compilable<Row>): Row[] {
     const [statement, values] = this.#prepare(query)
     return statement.all(...values) as Row[]

@@ -19,11 +19,13 @@ export type BubbleState = 'waiting' | 'held' | 'sent' | 'uncertain' | 'failed'
  */
 export type Purpose = 'reply' | 'unasked' | 'courtesy'
 
+/** A feature adds its own tables by declaring them on this interface, and creates them with `Store.migrate`. */
 export interface Tables {
+  formats: { feature: string; format: number }
   accounts: { id: Generated<number>; platform: string }
   /** The platform's stable ids for an account. Its name in the config is the user's to change. */
   account_ids: { platform: string; remote_id: string; account_id: number }
-  people: { id: Generated<number>; created_at: number }
+  people: { id: Generated<number>; time_zone: string | null; created_at: number }
   /** A person's identity on one account, or a group there. */
   contacts: {
     id: Generated<number>
@@ -75,6 +77,8 @@ export interface Tables {
     contact_id: number | null
     remote_id: string | null
     text: string
+    /** For an errand, which nobody typed: the feature that set it. */
+    origin: string | null
     /** JSON: the quote and the attachments. */
     extras: string | null
     state: MessageState
@@ -100,6 +104,8 @@ export interface Tables {
     /** 0 while `text` is still Markdown. It is split when its turn comes, by the channel and the budget of then. */
     rendered: Generated<number>
     text: string
+    /** JSON: the file that it carries, if it is not text. */
+    file: string | null
     /** JSON. */
     buttons: string | null
     state: BubbleState

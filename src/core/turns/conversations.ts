@@ -2,6 +2,8 @@ import type { Account } from '../accounts.ts'
 import type { Bot } from '../bot.ts'
 import { SECOND, sleep } from '../clock.ts'
 import type { TurnEnd } from '../harness.ts'
+import { extrasOf } from '../inbox/messages.ts'
+import type { PostOptions } from '../outbox/outbox.ts'
 import { isAbove } from '../reach.ts'
 import { db } from '../store/store.ts'
 import type { Chat, Message, Session } from '../store/tables.ts'
@@ -26,6 +28,7 @@ export class Conversations {
   readonly #unopened = new Set<number>()
   /** Confined sessions waiting for one of the `maxRunning` places. */
   readonly #waiting = new Map<number, Session>()
+  readonly #filters: ((markdown: string) => string)[] = []
 
   constructor(bot: Bot) {
     this.#bot = bot
@@ -37,7 +40,7 @@ export class Conversations {
     const { chats, messages, marks, reaches, store } = this.#bot
     for (const message of batch) {
       const { session, isNew } = chats.activeSession(chat, reaches.for(chat, message.contact_id))
-      marks.set(message, 'taken')
+      if (!extrasOf(message).unasked) marks.set(message, 'taken')
       messages.update(message, {
         state: 'queued',
         session_id: session.id,
@@ -54,10 +57,42 @@ export class Conversations {
     }
   }
 
+  /**
+   * Has the agent work on something that nobody typed, with the rights of `contactId`. The core says nothing about
+   * how it ends: the feature named by `origin` hears of that through the `ended` event.
+   */
+  runErrand(
+    chat: Chat,
+    { origin, text, contactId }: { origin: string; text: string; contactId: number | null },
+  ): Message {
+    const message = this.#bot.messages.add(chat, { contact_id: contactId, text, origin })
+    this.enqueue(chat, [message])
+    return message
+  }
+
+  /** Keeps a feature's markers out of what the agent is seen to write. It is given unfinished text too. */
+  hide(filter: (markdown: string) => string): void {
+    this.#filters.push(filter)
+  }
+
+  visible(markdown: string): string {
+    return this.#filters.reduce((text, filter) => filter(text), markdown)
+  }
+
+  /** Posts the agent's words. */
+  say(chat: Chat, markdown: string, options?: PostOptions): void {
+    const text = this.visible(markdown)
+    if (text.trim()) this.#bot.outbox.post(chat, text, options)
+  }
+
+  /** The messages that a dsh session is answering now. */
+  messagesIn(dshId: string): readonly Message[] {
+    return [...this.#lanes.values()].find(({ turn }) => turn?.dshId === dshId)?.turn?.messages ?? []
+  }
+
   /** The senders of the messages that a dsh session is answering now. */
   askersIn(dshId: string): (number | null)[] {
-    const lane = [...this.#lanes.values()].find(({ turn }) => turn?.dshId === dshId)
-    return [...new Set(lane?.turn?.messages.map(({ contact_id }) => contact_id))]
+    return [...new Set(this.messagesIn(dshId).map(({ contact_id }) => contact_id))]
   }
 
   /** Whether a message's sender still has the rights that it was accepted with. */
@@ -176,12 +211,12 @@ export class Conversations {
   }
 
   #deliverFollowUp(sessionId: string, end: TurnEnd): void {
-    const { chats, outbox, config, reaches, people } = this.#bot
+    const { chats, config, reaches, people } = this.#bot
     const chat = chats.ofSession(sessionId)
     if (!chat || end.kind === 'cancelled' || end.kind === 'cut-off' || end.kind === 'blocked') return
     // Only the full agent has background work, and what it finds is for those who still have that reach.
     if (reaches.of(people.get(chat.contact_id)) !== 'host') return
     const { reason, texts } = outcomeOf(end, '', config.settings.texts, chats.languageOf(chat))
-    if (reason !== 'empty') for (const text of texts) outbox.post(chat, text)
+    if (reason !== 'empty') for (const text of texts) this.say(chat, text)
   }
 }

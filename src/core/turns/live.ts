@@ -72,7 +72,7 @@ export class Live {
 
   #view(): PreviewView {
     const { markup, bubbleSize: size } = this.#channel.text
-    const whole = clean(this.#raw.replace(OPEN_TAG, ''))
+    const whole = this.#bot.conversations.visible(clean(this.#raw.replace(OPEN_TAG, '')))
     if (whole.length - this.#scrolled > size)
       this.#scrolled += finishedLength(whole.slice(this.#scrolled, this.#scrolled + size), true)
     const markdown = whole.slice(this.#scrolled)

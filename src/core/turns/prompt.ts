@@ -2,7 +2,9 @@ import type { Bot } from '../bot.ts'
 import type { Remark } from '../channel.ts'
 import { refOf } from '../chats.ts'
 import { localTime, SECOND } from '../clock.ts'
+import type { TurnContext } from '../events.ts'
 import { extrasOf } from '../inbox/messages.ts'
+import type { Picture } from '../ports/media.ts'
 import type { Chat, Contact, Message } from '../store/tables.ts'
 import { within } from '../tasks.ts'
 import { asMaterial } from '../text/material.ts'
@@ -39,7 +41,7 @@ function entry(message: Message, timeZone: string, speaker: string | undefined):
     const what = description ? `${kind}: ${snippet(description, 300)}` : kind
     return kind === 'location' || kind === 'sticker' ? `[${what}]` : `[${what}. You cannot open it.]`
   })
-  const head = `[${localTime(message.sent_at, timeZone)} ${timeZone}${speaker ? `, from ${speaker}` : ''}]`
+  const head = `[${localTime(message.sent_at, timeZone)} ${timeZone}${message.origin ? ', automatic: nobody typed this' : speaker ? `, from ${speaker}` : ''}]`
   // Nobody can pass for another speaker by typing a line like the one above.
   const words = speaker ? message.text.replace(/^(?=\s*[[［]\s*\d{4}-)/gm, '> ') : message.text
   return [head, quoted, ...attached, words].filter(Boolean).join('\n')
@@ -68,15 +70,20 @@ async function readTheRoom(bot: Bot, chat: Chat, messages: readonly Message[]): 
 /** What changes from turn to turn rides here, on the newest message, so that the model's cache always hits. */
 export async function composePrompt(
   bot: Bot,
-  chat: Chat,
-  messages: readonly Message[],
+  turn: TurnContext,
   again: Again | undefined,
-): Promise<string> {
-  const { people, config } = bot
+): Promise<{ text: string; pictures: Picture[]; heard(): void }> {
+  const { people } = bot
+  const { chat, messages } = turn
+  const notes = await bot.notes.compose(turn)
   const inGroup = chat.kind === 'group'
   const room = inGroup ? await readTheRoom(bot, chat, messages) : []
   const speakerOf = ({ contact_id }: Message): string | undefined =>
     inGroup ? labelOf(contact_id === null ? undefined : people.get(contact_id)) : undefined
-  const entries = messages.map((message) => entry(message, config.settings.timeZone, speakerOf(message)))
-  return [...(again ? [preface(again)] : []), ...room, ...entries].join('\n\n')
+  const entries = messages.map((message) => entry(message, people.timeZoneOf(message.contact_id), speakerOf(message)))
+  return {
+    text: [...notes.texts, ...(again ? [preface(again)] : []), ...room, ...entries].join('\n\n'),
+    pictures: [],
+    heard: notes.heard,
+  }
 }

@@ -2,8 +2,10 @@ import { randomUUID } from 'node:crypto'
 import type { Bot } from '../bot.ts'
 import { SECOND, sleep } from '../clock.ts'
 import type { TurnEnd, TurnEvent } from '../harness.ts'
+import { extrasOf } from '../inbox/messages.ts'
 import { db } from '../store/store.ts'
 import type { Chat, Message, Session } from '../store/tables.ts'
+import { clean } from '../text/clean.ts'
 import { Ahead } from './ahead.ts'
 import { Live } from './live.ts'
 import { outcomeOf } from './outcome.ts'
@@ -15,6 +17,8 @@ import { Silence } from './silence.ts'
 const MAX_RESTARTS = 8
 /** A request that keeps being cut off may be what brings the process down. */
 const MAX_RECOVERIES = 3
+
+const isAskedFor = (message: Message): boolean => !message.origin && !extrasOf(message).unasked
 
 /** What is stored about a turn in flight. */
 interface Progress {
@@ -51,7 +55,9 @@ export class Turn {
   /** A person added a line. If nothing has come of their request yet, it starts over with that line. */
   offer(message: Message): void {
     const samePerson =
-      this.#messages.length > 0 && this.#messages.every(({ contact_id }) => contact_id === message.contact_id)
+      this.#messages.length > 0 &&
+      !message.origin &&
+      this.#messages.every(({ contact_id, origin }) => !origin && contact_id === message.contact_id)
     if (samePerson && this.#restarts < MAX_RESTARTS) this.restart('burst')
   }
 
@@ -61,6 +67,10 @@ export class Turn {
 
   get messages(): readonly Message[] {
     return this.#messages
+  }
+
+  get #isAskedFor(): boolean {
+    return this.#messages.some(isAskedFor)
   }
 
   get canRestart(): boolean {
@@ -88,7 +98,7 @@ export class Turn {
     const working = new AbortController()
     const shutDown = (): void => working.abort()
     tasks.signal.addEventListener('abort', shutDown)
-    showPresence(this.#bot, this.#chat, working.signal)
+    if (this.#open().some(isAskedFor)) showPresence(this.#bot, this.#chat, working.signal)
     try {
       let end = this.#seat.session.turn ? await this.#recover() : await this.#attempts()
       while (end?.kind === 'cut-off' && !this.#committed && this.#progress.recoveries < MAX_RECOVERIES) {
@@ -156,7 +166,10 @@ export class Turn {
     // An account that was switched off has not lost its rights: its messages wait for it.
     if (!accounts.get(this.#chat.account_id)) throw new Error('the account is not running')
     store.transaction(() => {
-      this.#messages = this.#open().filter((message) => {
+      const open = this.#open()
+      // An errand has a turn to itself.
+      const errand = open.findIndex(({ origin }) => origin)
+      this.#messages = (errand < 0 ? open : open.slice(0, errand || 1)).filter((message) => {
         if (conversations.isEntitled(this.#chat, this.#seat.session, message)) return !this.#isCapped(message)
         messages.end([message], 'refused', 'revoked')
         return false
@@ -171,10 +184,10 @@ export class Turn {
   /** Ends the message if its sender is at a cap. */
   #isCapped(message: Message): boolean {
     const { caps, messages, outbox } = this.#bot
-    const cap = caps.reached(this.#chat, caps.onTokens(this.#chat, message.contact_id))
+    const cap = caps.reached(this.#chat, caps.onTokens(this.#chat, message.contact_id, !message.origin))
     if (!cap) return false
     messages.end([message], 'refused', cap.setting)
-    const notice = caps.noticeFor(this.#chat, message.contact_id)
+    const notice = isAskedFor(message) && caps.noticeFor(this.#chat, message.contact_id)
     if (notice) outbox.post(this.#chat, notice, { messageId: message.id })
     return true
   }
@@ -191,18 +204,22 @@ export class Turn {
   async #attempt(again: Again | undefined): Promise<TurnEnd> {
     const { harness, config, clock, tasks, accounts } = this.#bot
     const channel = accounts.get(this.#chat.account_id)?.channel
-    const live = channel?.preview && new Live(this.#bot, this.#chat, channel, this.#messages.at(-1))
+    const live =
+      channel?.preview && this.#isAskedFor ? new Live(this.#bot, this.#chat, channel, this.#messages.at(-1)) : undefined
     const ahead = this.#ahead()
     const silence = new Silence(clock, config.settings.agents.modelTimeoutSeconds * SECOND, () =>
       this.#cancel('silence'),
     )
     this.#live = live
     let response = ''
+    let notesHeard = (): void => {}
     const watch = (event: TurnEvent): void => {
       switch (event.type) {
         case 'admitted':
           for (const { id } of this.#messages) this.#heard.add(id)
-          return
+          return notesHeard()
+        case 'compacted':
+          return this.#bot.notes.repeatStanding(this.dshId)
         case 'request':
           ahead.reset()
           live?.reset()
@@ -227,9 +244,15 @@ export class Turn {
         const unheard = this.#messages.filter(
           ({ id }) => spec.age === 'new' || again?.why === 'unsent' || !this.#heard.has(id),
         )
-        const text = await composePrompt(this.#bot, this.#chat, unheard.length > 0 ? unheard : this.#messages, again)
+        const turn = {
+          chat: this.#chat,
+          session: this.#seat.session,
+          messages: unheard.length > 0 ? unheard : this.#messages,
+        }
+        const { heard, ...prompt } = await composePrompt(this.#bot, turn, again)
+        notesHeard = heard
         const guarded = (event: TurnEvent): void => tasks.run('turn event', () => watch(event))
-        return harness.run(spec, { id: this.#progress.promptId, text }, guarded, this.#request.signal)
+        return harness.run(spec, { id: this.#progress.promptId, ...prompt }, guarded, this.#request.signal)
       })
     } finally {
       silence.stop()
@@ -245,6 +268,7 @@ export class Turn {
       const above = accounts.get(chat.account_id)?.channel?.budget?.aheadAbove
       return (
         above !== undefined &&
+        this.#isAskedFor &&
         !this.#request.signal.aborted &&
         outbox.tickets.sendsLeft(chat) > above &&
         !outbox.hasUnsent(chat)
@@ -254,13 +278,13 @@ export class Turn {
       store.transaction(() => {
         this.#progress.shown = shown
         this.#save()
-        outbox.post(chat, part, { messageId: this.#messages.at(-1)?.id })
+        this.#bot.conversations.say(chat, part, { messageId: this.#messages.at(-1)?.id })
       })
     return new Ahead(clock, { ready, show }, this.#progress.shown)
   }
 
   #finish(end: TurnEnd | undefined): void {
-    const { store, messages, outbox, config, chats, log } = this.#bot
+    const { store, messages, conversations, events, config, chats, log } = this.#bot
     if (end?.kind === 'failed') log.warn(`a turn in chat ${this.#chat.id} failed (${end.failure}): ${end.detail}`)
     store.transaction(() => {
       const used = Number(Boolean(this.#seat.session.used || end?.kind === 'completed' || end?.kind === 'truncated'))
@@ -278,7 +302,13 @@ export class Turn {
         chats.languageOf(this.#chat),
       )
       messages.end(running, state, reason)
-      for (const text of texts) outbox.post(this.#chat, text, { messageId: running.at(-1)?.id })
+      const asked = running.some(isAskedFor)
+      // An errand's feature speaks for it, and a failure that nobody is waiting on is not announced.
+      const told = asked || (state === 'answered' && !running[0]?.origin) ? texts : []
+      for (const text of told)
+        conversations.say(this.#chat, text, { purpose: asked ? 'reply' : 'unasked', messageId: running.at(-1)?.id })
+      const answer = state === 'answered' && 'text' in end ? clean(end.text) : ''
+      events.emit('ended', { chat: this.#chat, session: this.#seat.session, messages: running, state, reason, answer })
     })
   }
 }

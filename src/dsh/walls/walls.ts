@@ -77,6 +77,11 @@ export class Walls {
     return this.#ctx.get('sandboxPolicy')?.resolve({ session: agent.session }).mode === 'danger-full-access'
   }
 
+  /** Whether the agent's own tools could read `path`. */
+  mayRead(agent: Agent, path: string): boolean {
+    return this.hasFullAccess(agent) || !isHidden(this.#fileRules(agent), realPathOf(path))
+  }
+
   /** In dsh's own process, /proc/self is dsh's environment and open files. */
   #fileRules(agent: Agent): Rule[] {
     return [{ path: '/proc', access: 'hidden' }, ...this.rules(agent)]

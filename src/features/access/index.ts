@@ -12,53 +12,55 @@ const NOTICES_PER_HOUR = 5
 const MAX_LISTED = 30
 
 /** Letting people and groups in, and setting a chat's reach, from a chat. */
-export const access: Feature = (bot) => {
-  const { commands, people, accounts, clock } = bot
-  const labelOf = ({ name, remote_id, account_id }: Contact): string =>
-    literal(`${name ? `${name} ` : ''}(${accounts.get(account_id)?.name ?? '?'}, ${remote_id})`)
+export const access: Feature = {
+  start(bot) {
+    const { commands, people, accounts, clock } = bot
+    const labelOf = ({ name, remote_id, account_id }: Contact): string =>
+      literal(`${name ? `${name} ` : ''}(${accounts.get(account_id)?.name ?? '?'}, ${remote_id})`)
 
-  let noticed: number[] = []
-  people.onRequest((contact) => {
-    noticed = noticed.filter((at) => at > clock.now() - HOUR)
-    if (noticed.length >= NOTICES_PER_HOUR) return
-    noticed.push(clock.now())
-    people.tellOwner(contact.account_id, strings.request[contact.kind](labelOf(contact), contact.id), (language) => [
-      { label: strings.approve[language], value: `/approve ${contact.id}` },
-      { label: strings.deny[language], value: `/deny ${contact.id}` },
-    ])
-  })
+    let noticed: number[] = []
+    people.onRequest((contact) => {
+      noticed = noticed.filter((at) => at > clock.now() - HOUR)
+      if (noticed.length >= NOTICES_PER_HOUR) return
+      noticed.push(clock.now())
+      people.tellOwner(contact.account_id, strings.request[contact.kind](labelOf(contact), contact.id), (language) => [
+        { label: strings.approve[language], value: `/approve ${contact.id}` },
+        { label: strings.deny[language], value: `/deny ${contact.id}` },
+      ])
+    })
 
-  const listing = (): Localized => {
-    const lines = people
-      .pending()
-      .slice(-MAX_LISTED)
-      .map((contact) => `\\#${contact.id} ${labelOf(contact)}`)
-    return lines.length === 0
-      ? strings.none
-      : localize((language) => [...lines, '', strings.howToDecide[language]].join('\n'))
-  }
-
-  /** A request's number is its contact's, so it means the same person however the list has changed. */
-  const decide =
-    (standing: 'member' | 'denied') =>
-    ({ args }: CommandCall): Localized => {
-      const contact = people.pending().find(({ id }) => String(id) === fold(args).replace('#', ''))
-      const account = contact && accounts.get(contact.account_id)
-      if (!contact || !account) return args ? strings.noSuchRequest : listing()
-      people.decide(account, contact, standing)
-      return strings.decided[standing](labelOf(contact))
+    const listing = (): Localized => {
+      const lines = people
+        .pending()
+        .slice(-MAX_LISTED)
+        .map((contact) => `\\#${contact.id} ${labelOf(contact)}`)
+      return lines.length === 0
+        ? strings.none
+        : localize((language) => [...lines, '', strings.howToDecide[language]].join('\n'))
     }
-  commands.add(info.requests, listing)
-  commands.add(info.approve, decide('member'))
-  commands.add(info.deny, decide('denied'))
 
-  commands.add(info.reach, async ({ chat, args }) => {
-    const contact = people.get(chat.contact_id)
-    const wanted = reaches.find((reach) => reach === fold(args))
-    if (!wanted) return strings.reachIs(bot.reaches.of(contact))
-    const obstacle = await bot.reaches.obstacleTo(wanted)
-    if (obstacle) return obstacle
-    bot.reaches.set(contact, wanted)
-    return strings.reachSet[chat.kind](wanted)
-  })
+    /** A request's number is its contact's, so it means the same person however the list has changed. */
+    const decide =
+      (standing: 'member' | 'denied') =>
+      ({ args }: CommandCall): Localized => {
+        const contact = people.pending().find(({ id }) => String(id) === fold(args).replace('#', ''))
+        const account = contact && accounts.get(contact.account_id)
+        if (!contact || !account) return args ? strings.noSuchRequest : listing()
+        people.decide(account, contact, standing)
+        return strings.decided[standing](labelOf(contact))
+      }
+    commands.add(info.requests, listing)
+    commands.add(info.approve, decide('member'))
+    commands.add(info.deny, decide('denied'))
+
+    commands.add(info.reach, async ({ chat, args }) => {
+      const contact = people.get(chat.contact_id)
+      const wanted = reaches.find((reach) => reach === fold(args))
+      if (!wanted) return strings.reachIs(bot.reaches.of(contact))
+      const obstacle = await bot.reaches.obstacleTo(wanted)
+      if (obstacle) return obstacle
+      bot.reaches.set(contact, wanted)
+      return strings.reachSet[chat.kind](wanted)
+    })
+  },
 }

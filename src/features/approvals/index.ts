@@ -23,86 +23,88 @@ function inSealed(folder: string, seenAs = folder): Locate {
 }
 
 /** The agent's requests for approval and its questions, put to the people entitled to answer them. */
-export const approvals: Feature = ({ harness, chats, questions, conversations, outbox, people }) => {
-  const askersIn = (session: string): number[] => conversations.askersIn(session).filter((id) => id !== null)
+export const approvals: Feature = {
+  start({ harness, chats, questions, conversations, outbox, people }) {
+    const askersIn = (session: string): number[] => conversations.askersIn(session).filter((id) => id !== null)
 
-  const consultant: Consultant = {
-    async concern(sessionId, command) {
-      const session = chats.byDshId(sessionId)
-      if (!session) return undefined
-      const chat = chats.get(session.chat_id)
-      const language = chats.languageOf(chat)
-      if (!command) return strings.risks.code[language]
-      if (!command.isBash) return strings.risks.unsure[language]
-      const { riskOf } = await import('./risk.ts')
-      const seenAs = session.reach === 'sandbox' && ((await harness.sealedShell())?.seenAs ?? chats.folderOf(chat))
-      const risk = seenAs
-        ? riskOf(command.text, seenAs, inSealed(chats.folderOf(chat), seenAs))
-        : riskOf(command.text, command.cwd, (path, from) => expand(path, expand(from, '/')))
-      return risk && strings.risks[risk][language]
-    },
+    const consultant: Consultant = {
+      async concern(sessionId, command) {
+        const session = chats.byDshId(sessionId)
+        if (!session) return undefined
+        const chat = chats.get(session.chat_id)
+        const language = chats.languageOf(chat)
+        if (!command) return strings.risks.code[language]
+        if (!command.isBash) return strings.risks.unsure[language]
+        const { riskOf } = await import('./risk.ts')
+        const seenAs = session.reach === 'sandbox' && ((await harness.sealedShell())?.seenAs ?? chats.folderOf(chat))
+        const risk = seenAs
+          ? riskOf(command.text, seenAs, inSealed(chats.folderOf(chat), seenAs))
+          : riskOf(command.text, command.cwd, (path, from) => expand(path, expand(from, '/')))
+        return risk && strings.risks[risk][language]
+      },
 
-    async approve(session, { tool, detail, reason, needsOwner }, signal) {
-      const origin = chats.ofSession(session)
-      if (!origin) return undefined
-      // A member's direct chat has no owner in it.
-      const elsewhere = needsOwner && origin.kind === 'direct' && people.roleOf(origin, origin.contact_id) !== 'owner'
-      const chat = elsewhere ? people.ownersChat(origin.account_id) : origin
-      if (!chat) return undefined
-      if (elsewhere) outbox.post(origin, strings.askingOwner)
-      const language = chats.languageOf(chat)
-      const { name, remote_id } = people.get(origin.contact_id)
-      const lines = [
-        strings.approve(literal(tool))[language],
-        // Characters that reorder or hide text would let a command look like another.
-        detail &&
-          `${fenceFor(detail)}\n${detail.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`)}\n${fenceFor(detail)}`,
-        reason && literal(reason),
-        elsewhere && strings.onBehalf(literal(name || remote_id))[language],
-        needsOwner && chat.kind === 'group' && strings.ownersOnly[language],
-      ]
-      const options = [strings.allow, strings.deny].map(({ label, words }) => ({
-        label: label[language],
-        words: [...words, ...Object.values(label)],
-      }))
-      const answerers = needsOwner ? [] : chat.kind === 'direct' ? [chat.contact_id] : askersIn(session)
-      const text = lines.filter(Boolean).join('\n\n')
-      const answer = await questions.ask(chat, {
-        text,
-        options,
-        otherwise: elsewhere ? 'unrelated' : 'reminder',
-        answerers,
-        signal,
-      })
-      if (!answer && !signal.aborted) outbox.post(chat, strings.timedOut)
-      return answer && answer.chosen[0] === 0
-    },
+      async approve(session, { tool, detail, reason, needsOwner }, signal) {
+        const origin = chats.ofSession(session)
+        if (!origin) return undefined
+        // A member's direct chat has no owner in it.
+        const elsewhere = needsOwner && origin.kind === 'direct' && people.roleOf(origin, origin.contact_id) !== 'owner'
+        const chat = elsewhere ? people.ownersChat(origin.account_id) : origin
+        if (!chat) return undefined
+        if (elsewhere) outbox.post(origin, strings.askingOwner)
+        const language = chats.languageOf(chat)
+        const { name, remote_id } = people.get(origin.contact_id)
+        const lines = [
+          strings.approve(literal(tool))[language],
+          // Characters that reorder or hide text would let a command look like another.
+          detail &&
+            `${fenceFor(detail)}\n${detail.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`)}\n${fenceFor(detail)}`,
+          reason && literal(reason),
+          elsewhere && strings.onBehalf(literal(name || remote_id))[language],
+          needsOwner && chat.kind === 'group' && strings.ownersOnly[language],
+        ]
+        const options = [strings.allow, strings.deny].map(({ label, words }) => ({
+          label: label[language],
+          words: [...words, ...Object.values(label)],
+        }))
+        const answerers = needsOwner ? [] : chat.kind === 'direct' ? [chat.contact_id] : askersIn(session)
+        const text = lines.filter(Boolean).join('\n\n')
+        const answer = await questions.ask(chat, {
+          text,
+          options,
+          otherwise: elsewhere ? 'unrelated' : 'reminder',
+          answerers,
+          signal,
+        })
+        if (!answer && !signal.aborted) outbox.post(chat, strings.timedOut)
+        return answer && answer.chosen[0] === 0
+      },
 
-    async ask(session, { text, options, several }, signal) {
-      const chat = chats.ofSession(session)
-      if (!chat) return undefined
-      const answerers = chat.kind === 'direct' ? [chat.contact_id] : askersIn(session)
-      const answer = await questions.ask(chat, { text, options, several, otherwise: 'answer', answerers, signal })
-      return answer && { ...answer, chosen: answer.chosen.flatMap((index) => options[index]?.label ?? []) }
-    },
-  }
-  harness.consult(consultant)
+      async ask(session, { text, options, several }, signal) {
+        const chat = chats.ofSession(session)
+        if (!chat) return undefined
+        const answerers = chat.kind === 'direct' ? [chat.contact_id] : askersIn(session)
+        const answer = await questions.ask(chat, { text, options, several, otherwise: 'answer', answerers, signal })
+        return answer && { ...answer, chosen: answer.chosen.flatMap((index) => options[index]?.label ?? []) }
+      },
+    }
+    harness.consult(consultant)
 
-  // The full agent has dsh's own tool of this name.
-  harness.addTool({
-    name: 'ask_user_question',
-    description: 'Ask the user to choose or to answer, and wait for them.',
-    parameters: z.object({ questions: z.array(question).max(10) }),
-    reaches: ['chat', 'sandbox'],
-    repeatable: true,
-    async run({ questions: asked }, { session, signal }) {
-      const answers = []
-      for (const { id, question: text, options, multi_select: several } of asked) {
-        const reply = await consultant.ask(session, { text, options, several }, signal)
-        if (!reply) throw new Error('The user did not answer.')
-        answers.push({ id, selected: reply.chosen, custom: reply.text })
-      }
-      return JSON.stringify({ answers })
-    },
-  })
+    // The full agent has dsh's own tool of this name.
+    harness.addTool({
+      name: 'ask_user_question',
+      description: 'Ask the user to choose or to answer, and wait for them.',
+      parameters: z.object({ questions: z.array(question).max(10) }),
+      reaches: ['chat', 'sandbox'],
+      repeatable: true,
+      async run({ questions: asked }, { session, signal }) {
+        const answers = []
+        for (const { id, question: text, options, multi_select: several } of asked) {
+          const reply = await consultant.ask(session, { text, options, several }, signal)
+          if (!reply) throw new Error('The user did not answer.')
+          answers.push({ id, selected: reply.chosen, custom: reply.text })
+        }
+        return JSON.stringify({ answers })
+      },
+    })
+  },
 }

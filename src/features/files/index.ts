@@ -11,65 +11,67 @@ const PAGE = 15_000
 const SHELL_MS = 2 * MINUTE
 
 /** What a confined agent has of the machine: its chat's folder, and at `sandbox` reach a shell sealed inside it. */
-export const files: Feature = ({ harness, folders, config, clock }) => {
-  harness.addTool({
-    name: 'parley_read',
-    description: "Read a text file in this chat's folder, or list a directory there.",
-    parameters: z.object({ path: z.string().default('.'), offset: z.number().min(0).default(0) }),
-    reaches: ['chat', 'sandbox'],
-    repeatable: true,
-    run: ({ path, offset }, { session }) =>
-      folders.use(session, path, async (folder) => {
-        const target = await locate(folder, path)
-        const text = (await stat(target)).isDirectory()
-          ? (await readdir(target, { withFileTypes: true }))
-              .map((entry) => entry.name + (entry.isDirectory() ? '/' : ''))
-              .join('\n')
-          : await readFile(target, 'utf8')
-        const more = text.length > offset + PAGE ? `\n[More follows at offset ${offset + PAGE}.]` : ''
-        return (text.slice(offset, offset + PAGE).toWellFormed() || '[Empty.]') + more
-      }),
-  })
+export const files: Feature = {
+  start({ harness, folders, config, clock }) {
+    harness.addTool({
+      name: 'parley_read',
+      description: "Read a text file in this chat's folder, or list a directory there.",
+      parameters: z.object({ path: z.string().default('.'), offset: z.number().min(0).default(0) }),
+      reaches: ['chat', 'sandbox'],
+      repeatable: true,
+      run: ({ path, offset }, { session }) =>
+        folders.use(session, path, async (folder) => {
+          const target = await locate(folder, path)
+          const text = (await stat(target)).isDirectory()
+            ? (await readdir(target, { withFileTypes: true }))
+                .map((entry) => entry.name + (entry.isDirectory() ? '/' : ''))
+                .join('\n')
+            : await readFile(target, 'utf8')
+          const more = text.length > offset + PAGE ? `\n[More follows at offset ${offset + PAGE}.]` : ''
+          return (text.slice(offset, offset + PAGE).toWellFormed() || '[Empty.]') + more
+        }),
+    })
 
-  harness.addTool({
-    name: 'parley_write',
-    description: "Write a text file in this chat's folder, or append to one.",
-    parameters: z.object({ path: z.string(), content: z.string(), append: z.boolean().default(false) }),
-    reaches: ['chat', 'sandbox'],
-    repeatable: false,
-    run: ({ path, content, append }, { session }) =>
-      folders.use(session, path, async (folder) => {
-        const target = await locate(folder, path)
-        const replaced = append ? 0 : ((await stat(target).catch(() => undefined))?.size ?? 0)
-        await folders.ensureRoom(folder, Buffer.byteLength(content) - replaced)
-        await mkdir(dirname(target), { recursive: true, mode: 0o700 })
-        await writeFile(target, content, { flag: append ? 'a' : 'w', mode: 0o600 })
-        return `Saved ${path}.`
-      }),
-  })
+    harness.addTool({
+      name: 'parley_write',
+      description: "Write a text file in this chat's folder, or append to one.",
+      parameters: z.object({ path: z.string(), content: z.string(), append: z.boolean().default(false) }),
+      reaches: ['chat', 'sandbox'],
+      repeatable: false,
+      run: ({ path, content, append }, { session }) =>
+        folders.use(session, path, async (folder) => {
+          const target = await locate(folder, path)
+          const replaced = append ? 0 : ((await stat(target).catch(() => undefined))?.size ?? 0)
+          await folders.ensureRoom(folder, Buffer.byteLength(content) - replaced)
+          await mkdir(dirname(target), { recursive: true, mode: 0o700 })
+          await writeFile(target, content, { flag: append ? 'a' : 'w', mode: 0o600 })
+          return `Saved ${path}.`
+        }),
+    })
 
-  harness.addTool({
-    name: 'parley_shell',
-    description:
-      "Run a bash command in this chat's folder. It has no network and sees no other files, and it ends after two minutes.",
-    parameters: z.object({ command: z.string() }),
-    reaches: ['sandbox'],
-    repeatable: false,
-    run: ({ command }, { session, signal }) =>
-      folders.use(session, 'the shell', async (folder) => {
-        const shell = await harness.sealedShell()
-        if (!shell) throw new Refusal('This machine cannot seal a shell off, so there is none.')
-        // With a full folder it still runs, so that it can delete.
-        const maxFileBytes = Math.max(0, config.settings.limits.folderBytes - (await bytesIn(folder)))
-        let running: ReturnType<typeof shell.run> | undefined
-        await within(clock, SHELL_MS, signal, (own) => {
-          running = shell.run(command, { folder, maxFileBytes, signal: own })
-          return running
-        }).catch(() => {})
-        const { code = null, output = '' } = (await running) ?? {}
-        return (
-          (output || '[No output.]') + (code === 0 ? '' : code === null ? '\n[Stopped.]' : `\n[Exit code ${code}.]`)
-        )
-      }),
-  })
+    harness.addTool({
+      name: 'parley_shell',
+      description:
+        "Run a bash command in this chat's folder. It has no network and sees no other files, and it ends after two minutes.",
+      parameters: z.object({ command: z.string() }),
+      reaches: ['sandbox'],
+      repeatable: false,
+      run: ({ command }, { session, signal }) =>
+        folders.use(session, 'the shell', async (folder) => {
+          const shell = await harness.sealedShell()
+          if (!shell) throw new Refusal('This machine cannot seal a shell off, so there is none.')
+          // With a full folder it still runs, so that it can delete.
+          const maxFileBytes = Math.max(0, config.settings.limits.folderBytes - (await bytesIn(folder)))
+          let running: ReturnType<typeof shell.run> | undefined
+          await within(clock, SHELL_MS, signal, (own) => {
+            running = shell.run(command, { folder, maxFileBytes, signal: own })
+            return running
+          }).catch(() => {})
+          const { code = null, output = '' } = (await running) ?? {}
+          return (
+            (output || '[No output.]') + (code === 0 ? '' : code === null ? '\n[Stopped.]' : `\n[Exit code ${code}.]`)
+          )
+        }),
+    })
+  },
 }

@@ -7,22 +7,26 @@ const PENDING_MS = 30 * DAY
 const USAGE_MS = 70 * DAY
 
 /** Removes, once a day, what only strangers and the passing of time have left behind. */
-export const housekeeping: Feature = ({ scheduler, store, config, log, clock, tasks }) => {
-  scheduler.handle('housekeeping', () => {
-    const now = clock.now()
-    const before = now - config.settings.logDays * DAY
-    store.run(db.deleteFrom('messages').where('state', 'in', ['refused', 'ignored']).where('received_at', '<', before))
-    store.run(db.deleteFrom('seen').where('refused_at', '<', before))
-    store.run(db.deleteFrom('tickets').where('expires_at', '<', now - DAY))
-    store.run(
-      db
-        .updateTable('contacts')
-        .set({ standing: 'none' })
-        .where('standing', '=', 'pending')
-        .where('decided_at', '<', now - PENDING_MS),
-    )
-    store.run(db.deleteFrom('usage').where('day', '<', new Date(now - USAGE_MS).toISOString()))
-    tasks.run('pruning the logs', () => log.prune(before))
-  })
-  scheduler.set('housekeeping', 'housekeeping', { cron: '30 3 * * *', timeZone: config.settings.timeZone })
+export const housekeeping: Feature = {
+  start({ scheduler, store, config, log, clock, tasks }) {
+    scheduler.handle('housekeeping', () => {
+      const now = clock.now()
+      const before = now - config.settings.logDays * DAY
+      store.run(
+        db.deleteFrom('messages').where('state', 'in', ['refused', 'ignored']).where('received_at', '<', before),
+      )
+      store.run(db.deleteFrom('seen').where('refused_at', '<', before))
+      store.run(db.deleteFrom('tickets').where('expires_at', '<', now - DAY))
+      store.run(
+        db
+          .updateTable('contacts')
+          .set({ standing: 'none' })
+          .where('standing', '=', 'pending')
+          .where('decided_at', '<', now - PENDING_MS),
+      )
+      store.run(db.deleteFrom('usage').where('day', '<', new Date(now - USAGE_MS).toISOString()))
+      tasks.run('pruning the logs', () => log.prune(before))
+    })
+    scheduler.set('housekeeping', 'housekeeping', { cron: '30 3 * * *', timeZone: config.settings.timeZone })
+  },
 }

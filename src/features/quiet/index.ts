@@ -24,10 +24,12 @@ const goingQuiet: Localized = {
   ko: '🫡 부르실 때까지 조용히 있겠습니다.',
 }
 
-export const quiet: Feature = ({ commands, conversations, attention, marks }) => {
-  commands.add(info, ({ chat, message }) => {
-    conversations.stop(chat)
-    attention.beQuiet(chat)
-    return marks.set(message, 'quiet') ? undefined : goingQuiet
-  })
+export const quiet: Feature = {
+  start({ commands, conversations, attention, marks }) {
+    commands.add(info, ({ chat, message }) => {
+      conversations.stop(chat)
+      attention.beQuiet(chat)
+      return marks.set(message, 'quiet') ? undefined : goingQuiet
+    })
+  },
 }

@@ -1,0 +1,1 @@
+export type ForgettingPort = Record<string, never>

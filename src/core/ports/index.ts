@@ -1,0 +1,18 @@
+import type { BillingPort } from './billing.ts'
+import type { ForgettingPort } from './forgetting.ts'
+import type { McpPort } from './mcp.ts'
+import type { MediaPort } from './media.ts'
+import type { PanelPort } from './panel.ts'
+import type { PersonasPort } from './personas.ts'
+import type { WatchingPort } from './watching.ts'
+
+/** What single features need of dsh, beyond the way of a message. */
+export interface Ports {
+  readonly billing: BillingPort
+  readonly forgetting: ForgettingPort
+  readonly mcp: McpPort
+  readonly media: MediaPort
+  readonly panel: PanelPort
+  readonly personas: PersonasPort
+  readonly watching: WatchingPort
+}

@@ -1,0 +1,1 @@
+export type McpPort = Record<string, never>

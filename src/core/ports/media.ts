@@ -1,0 +1,6 @@
+export interface Picture {
+  readonly data: Uint8Array
+  readonly mediaType: string
+}
+
+export type MediaPort = Record<string, never>

@@ -1,0 +1,1 @@
+export type PanelPort = Record<string, never>

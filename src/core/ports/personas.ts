@@ -1,0 +1,1 @@
+export type PersonasPort = Record<string, never>

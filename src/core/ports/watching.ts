@@ -1,0 +1,1 @@
+export type WatchingPort = Record<string, never>

@@ -1,0 +1,42 @@
+import { randomUUID } from 'node:crypto'
+import type { Completion, CompletionRequest } from '../core/harness.ts'
+import { RELAYED } from './ids.ts'
+import { defaultModel } from './opener.ts'
+import type { Context } from './types.ts'
+
+/** One model call outside any session, with no reasoning where the model can do without. */
+export async function complete(
+  ctx: Context,
+  { system, text, maxTokens, signal }: CompletionRequest,
+): Promise<Completion> {
+  const llm = ctx.get('llm')
+  const choice = defaultModel(ctx)
+  if (!llm || !choice) throw new Error('dsh has no model')
+  const { provider, model } = choice
+  const efforts = (await llm.resolveModelInfo(provider, model)).reasoning?.efforts ?? []
+  const canSkip = efforts.some((effort) => (typeof effort === 'string' ? effort : effort.id) === 'off')
+  const messages = [
+    { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: RELAYED } },
+  ] as const
+  const result = { text: '', usage: { input: 0, output: 0, cached: 0 } }
+  for await (const chunk of llm.stream({
+    provider,
+    model,
+    system,
+    messages,
+    maxTokens,
+    signal,
+    ...(canSkip && { reasoningEffort: 'off' }),
+  })) {
+    if (chunk.type === 'text-delta') result.text += chunk.text ?? ''
+    if (chunk.usage)
+      result.usage = {
+        input: chunk.usage.inputTokens ?? 0,
+        output: chunk.usage.outputTokens ?? 0,
+        cached: chunk.usage.cacheReadTokens ?? 0,
+      }
+    // A failure does not throw.
+    if (chunk.reason?.failure) throw new Error(`the model failed: ${chunk.reason.failure.code}`)
+  }
+  return result
+}

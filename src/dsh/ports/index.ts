@@ -1,0 +1,21 @@
+import type { Ports } from '../../core/ports/index.ts'
+import { billingPort } from './billing.ts'
+import { forgettingPort } from './forgetting.ts'
+import { mcpPort } from './mcp.ts'
+import { mediaPort } from './media.ts'
+import type { PortNeeds } from './needs.ts'
+import { panelPort } from './panel.ts'
+import { personasPort } from './personas.ts'
+import { watchingPort } from './watching.ts'
+
+export function createPorts(needs: PortNeeds): Ports {
+  return {
+    billing: billingPort(needs),
+    forgetting: forgettingPort(needs),
+    mcp: mcpPort(needs),
+    media: mediaPort(needs),
+    panel: panelPort(needs),
+    personas: personasPort(needs),
+    watching: watchingPort(needs),
+  }
+}

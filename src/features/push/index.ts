@@ -1,0 +1,3 @@
+import type { Feature } from '../../core/bot.ts'
+
+export const push: Feature = { start() {} }
