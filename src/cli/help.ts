@@ -145,6 +145,20 @@ export const help = {
     ja: 'アカウントの状態と対応が必要な問題を表示',
     ko: '계정 상태와 조치가 필요한 문제 표시',
   },
+  doctor: {
+    en: 'check everything, and say how to fix what is wrong',
+    'zh-TW': '全面檢查，並說明如何修正問題',
+    'zh-CN': '全面检查，并说明如何修复问题',
+    ja: '全体を診断し、問題の直し方を表示',
+    ko: '전체를 점검하고 문제 해결 방법 안내',
+  },
+  fix: {
+    en: 'first reconnect, and apply the settings again',
+    'zh-TW': '先重新連線並重新套用設定',
+    'zh-CN': '先重新连接并重新应用设置',
+    ja: '先に再接続し、設定を適用し直す',
+    ko: '먼저 다시 연결하고 설정을 다시 적용',
+  },
   messages: {
     en: 'also show what became of the latest messages',
     'zh-TW': '一併顯示最近訊息的處理結果',

@@ -88,6 +88,13 @@ program
   .addOption(json())
   .action(async (options) => (await import('./status.ts')).status(options))
 
+program
+  .command('doctor')
+  .description(say(help.doctor))
+  .option('--fix', say(help.fix))
+  .addOption(json())
+  .action(async (options) => (await import('./doctor.ts')).doctor(options))
+
 try {
   await program.parseAsync()
 } catch (error) {

@@ -60,7 +60,11 @@ export class Accounts {
   /** Also for an account that is not running. */
   healthOf(entry: AccountEntry): Health {
     const problem = entry.problems[0] ?? this.#duplicates.get(entry.name)
-    return problem ? { state: 'failed', problem } : (this.named(entry.name)?.health ?? { state: 'off' })
+    if (problem) return { state: 'failed', problem }
+    const { health = { state: 'off' }, channel } = this.named(entry.name) ?? {}
+    // Listening is not receiving, while the way in from the internet is down.
+    const cutOff = health.state === 'receiving' && channel?.endpoint && this.#bot.webhooks.tunnel?.problem
+    return cutOff ? { state: 'reconnecting', problem: cutOff } : health
   }
 
   /** Hears of every change of health. */
@@ -83,8 +87,13 @@ export class Accounts {
     return value
   }
 
+  /** Starts afresh every channel that is not receiving. */
+  reconnect(): void {
+    this.reconcile(({ health }) => health.state !== 'receiving')
+  }
+
   /** Starts, stops and restarts channels until they match the config. */
-  reconcile(): void {
+  reconcile(restart: (account: Account) => boolean = () => false): void {
     const { config, tasks } = this.#bot
     if (tasks.signal.aborted) return
     const wanted = this.#identify()
@@ -92,7 +101,8 @@ export class Accounts {
     const stopped = new Map<number, Promise<void>>()
     for (const [id, running] of this.#running) {
       const { name, settings } = running.account
-      if (running.port === port && isDeepStrictEqual(wanted.get(id), { name, settings })) continue
+      if (!restart(running.account) && running.port === port && isDeepStrictEqual(wanted.get(id), { name, settings }))
+        continue
       running.stop.abort()
       this.#running.delete(id)
       stopped.set(id, running.done)

@@ -2,6 +2,7 @@ import type * as z from 'zod'
 import type { Clock } from './clock.ts'
 import type { CommandInfo } from './commands.ts'
 import type { AccountSettings, Secret } from './config/schema.ts'
+import type { Endpoint } from './endpoint.ts'
 import type { Language, Localized } from './i18n.ts'
 import type { Log } from './log.ts'
 import type { LoginFlow } from './login.ts'
@@ -197,6 +198,8 @@ export interface Channel {
   /** Sends in hand per chat, and the wait for each further one. */
   readonly pace: { readonly burst: number; readonly gapMs: number }
   readonly budget?: Budget
+  /** For a platform that calls us. */
+  readonly endpoint?: Endpoint
   readonly buttons?: { readonly max: number }
   readonly typing?: {
     readonly everyMs: number

@@ -17,7 +17,13 @@ const MAX_ERRORS = 5
 
 const strings = {
   node: (version: string): Localized => localize(() => `Node ${version}, ${process.platform} ${process.arch}`),
-  config: { en: 'config.json can be read.', 'zh-TW': 'config.json 可以讀取。', 'zh-CN': 'config.json 可以读取。', ja: 'config.json は読み込めます。', ko: 'config.json을 읽을 수 있습니다.' },
+  config: {
+    en: 'config.json can be read.',
+    'zh-TW': 'config.json 可以讀取。',
+    'zh-CN': 'config.json 可以读取。',
+    ja: 'config.json は読み込めます。',
+    ko: 'config.json을 읽을 수 있습니다.',
+  },
   private: {
     en: 'The stored data is private to you.',
     'zh-TW': '儲存的資料只有你能讀取。',
@@ -32,7 +38,13 @@ const strings = {
     ja: `${names} を他のユーザーが読める可能性があります。実行してください: chmod -R go= ${data}`,
     ko: `다른 사용자가 ${names}을(를) 읽을 수 있습니다. 실행하세요: chmod -R go= ${data}`,
   }),
-  room: { en: 'The disk has room.', 'zh-TW': '磁碟空間足夠。', 'zh-CN': '磁盘空间充足。', ja: 'ディスクに空きがあります。', ko: '디스크 공간이 충분합니다.' },
+  room: {
+    en: 'The disk has room.',
+    'zh-TW': '磁碟空間足夠。',
+    'zh-CN': '磁盘空间充足。',
+    ja: 'ディスクに空きがあります。',
+    ko: '디스크 공간이 충분합니다.',
+  },
   full: {
     en: 'The disk is nearly full, and messages cannot be taken once it is. Free some space.',
     'zh-TW': '磁碟快滿了，滿了之後就無法接收訊息。請清出一些空間。',
@@ -40,7 +52,13 @@ const strings = {
     ja: 'ディスクがほぼ満杯です。満杯になるとメッセージを受け取れません。空きを作ってください。',
     ko: '디스크가 거의 찼습니다. 가득 차면 메시지를 받을 수 없으니 공간을 확보하세요.',
   },
-  noErrors: { en: 'The latest log has no errors.', 'zh-TW': '最新的記錄檔沒有錯誤。', 'zh-CN': '最新的日志没有错误。', ja: '最新のログにエラーはありません。', ko: '최신 로그에 오류가 없습니다.' },
+  noErrors: {
+    en: 'The latest log has no errors.',
+    'zh-TW': '最新的記錄檔沒有錯誤。',
+    'zh-CN': '最新的日志没有错误。',
+    ja: '最新のログにエラーはありません。',
+    ko: '최신 로그에 오류가 없습니다.',
+  },
   errors: (lines: string): Localized => ({
     en: `The latest log has errors. If they go on, report them:\n${lines}`,
     'zh-TW': `最新的記錄檔有錯誤。若持續發生，請回報：\n${lines}`,
@@ -65,25 +83,44 @@ function configCheck({ config }: Paths): Check {
 
 function storageChecks({ data, config, database, token }: Paths): Check[] {
   if (!existsSync(data)) return []
-  const isOpen = (path: string): boolean => process.platform !== 'win32' && ((statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o077) !== 0
+  const isOpen = (path: string): boolean =>
+    process.platform !== 'win32' && ((statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o077) !== 0
   const open = [data, config, database, token].filter(isOpen).map((path) => basename(path))
   const { bavail, bsize } = statfsSync(data)
   return [
-    open.length > 0 ? check('modes', 'warn', strings.exposed(open.join(', '), data)) : check('modes', 'ok', strings.private),
+    open.length > 0
+      ? check('modes', 'warn', strings.exposed(open.join(', '), data))
+      : check('modes', 'ok', strings.private),
     bavail * bsize < LOW_DISK_BYTES ? check('disk', 'fail', strings.full) : check('disk', 'ok', strings.room),
   ]
 }
 
 function logCheck({ logs }: Paths): Check[] {
-  const latest = existsSync(logs) ? readdirSync(logs).filter((name) => name.endsWith('.log')).sort().at(-1) : undefined
+  const latest = existsSync(logs)
+    ? readdirSync(logs)
+        .filter((name) => name.endsWith('.log'))
+        .sort()
+        .at(-1)
+    : undefined
   if (!latest) return []
-  const errors = (readFileSync(join(logs, latest), 'utf8').match(/^\S+ error .*?(?= +at |$)/gm) ?? []).slice(-MAX_ERRORS)
-  return [errors.length > 0 ? check('errors', 'warn', strings.errors(errors.join('\n'))) : check('errors', 'ok', strings.noErrors)]
+  const errors = (readFileSync(join(logs, latest), 'utf8').match(/^\S+ error .*?(?= +at |$)/gm) ?? []).slice(
+    -MAX_ERRORS,
+  )
+  return [
+    errors.length > 0
+      ? check('errors', 'warn', strings.errors(errors.join('\n')))
+      : check('errors', 'ok', strings.noErrors),
+  ]
 }
 
 /** What can be checked with the bot down. */
 export function localChecks(paths: Paths): Check[] {
-  return [check('node', 'ok', strings.node(process.versions.node)), configCheck(paths), ...storageChecks(paths), ...logCheck(paths)]
+  return [
+    check('node', 'ok', strings.node(process.versions.node)),
+    configCheck(paths),
+    ...storageChecks(paths),
+    ...logCheck(paths),
+  ]
 }
 
 /** Takes out what would tell a stranger who runs the bot, or where: home folders, and addresses other than loopback. */

@@ -17,6 +17,8 @@ const cannotListen = (port: number, detail: string): Localized => ({
 
 /** The one listener that may be made public. It has a port of its own, so that a tunnel never exposes dsh. */
 export class Webhooks {
+  /** While a tunnel is wanted: its address once that answers, or else why nothing arrives. */
+  tunnel: { readonly url?: string; readonly problem?: Localized } | undefined
   readonly #config: Config
   readonly #log: Log
   readonly #handlers = new Map<string, WebhookHandler>()

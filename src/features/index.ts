@@ -4,6 +4,7 @@ import { alerts } from './alerts/index.ts'
 import { approvals } from './approvals/index.ts'
 import { balance } from './balance/index.ts'
 import { basics } from './basics/index.ts'
+import { doctor } from './doctor/index.ts'
 import { documents } from './documents/index.ts'
 import { files } from './files/index.ts'
 import { groups } from './groups/index.ts'
@@ -59,4 +60,5 @@ export const features: readonly Feature[] = [
   recall,
   groups,
   tunnel,
+  doctor,
 ]

@@ -83,6 +83,10 @@ export default class LineSimulator extends Simulator {
   monthIsSpent = false
   /** Sends with this text are refused as invalid. */
   invalidText: string | undefined
+  /** The webhook URL in the console, its switch, and how many further tests of it fail. */
+  endpoint: string | undefined
+  usesWebhook = true
+  unreachableTests = 0
   accessTokens = new Map()
   replyTokens = new Map()
   #retryKeys = new Map()
@@ -163,6 +167,17 @@ export default class LineSimulator extends Simulator {
     if (path === 'message/quota')
       return json(this.quota === undefined ? { type: 'none' } : { type: 'limited', value: this.quota })
     if (path === 'message/quota/consumption') return json({ totalUsage: this.used })
+    if (path === 'channel/webhook/endpoint') {
+      this.require(request.method === 'GET' || body.endpoint.startsWith('https://'), 'a webhook URL is HTTPS')
+      this.endpoint = body.endpoint ?? this.endpoint
+      return this.endpoint
+        ? json({ endpoint: this.endpoint, active: this.usesWebhook })
+        : json({ message: 'Not found' }, 404)
+    }
+    if (path === 'channel/webhook/test') {
+      const success = !(this.unreachableTests > 0 && this.unreachableTests--)
+      return json({ success, statusCode: success ? 200 : 0, reason: success ? 'OK' : 'COULD_NOT_CONNECT' })
+    }
     if (path === 'info')
       return json({
         userId: this.botId,

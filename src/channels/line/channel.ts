@@ -5,6 +5,7 @@ import { DAY, SECOND } from '../../core/clock.ts'
 import { plainText } from '../../core/text/markup.ts'
 import type { WebhookHandler } from '../../core/webhooks.ts'
 import { LineApi, statusOf } from './api.ts'
+import { endpointOf } from './endpoint.ts'
 import { toEvent } from './inbound.ts'
 import { failureOf, toMessage } from './outbound.ts'
 import { isRoom, Quota, RECHECK_MS } from './quota.ts'
@@ -80,6 +81,7 @@ export async function openLine(settings: Settings, env: ChannelEnv): Promise<Cha
       paid: { affordable: (chat) => quota.affordable(chat), recheckMs: RECHECK_MS },
     },
     buttons: { max: 13 },
+    endpoint: endpointOf(api),
     typing: {
       // The animation ends with our next message, so it is renewed well before its time is up.
       everyMs: 15 * SECOND,

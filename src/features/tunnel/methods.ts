@@ -23,7 +23,10 @@ export interface TunnelMethods {
   /** Switches a quick tunnel on, now and at later starts. It returns at once: poll `tunnel.status`. */
   'tunnel.startQuick': [Record<string, never>, TunnelStatus]
   /** With `conflict`, nothing was switched on: ask the operator, and call again with `replace`. */
-  'tunnel.startNamed': [{ apiToken: string; hostname: string; replace?: boolean }, TunnelStatus & { conflict?: Localized }]
+  'tunnel.startNamed': [
+    { apiToken: string; hostname: string; replace?: boolean },
+    TunnelStatus & { conflict?: Localized },
+  ]
   'tunnel.stop': [Record<string, never>, TunnelStatus]
   /** These two wait for the result. */
   'tunnel.setWebhook': [Record<string, never>, TunnelStatus]

@@ -1,0 +1,31 @@
+import { type Check, check, forPublic, localChecks } from '../core/checkup.ts'
+import { explain } from '../core/i18n.ts'
+import { pathsOf } from '../core/paths.ts'
+import { clientFor, runningHome } from './client.ts'
+import { candidateHomes, startHome } from './home.ts'
+import { type JsonOption, printJson, say } from './output.ts'
+import { strings } from './strings.ts'
+
+const SIGNS = { ok: '✓', warn: '!', fail: '✗' }
+
+async function examine(fix: boolean): Promise<Check[]> {
+  const running = await runningHome()
+  const paths = pathsOf(running ?? candidateHomes()[0] ?? startHome)
+  try {
+    if (running) return (await clientFor(running)('call', { name: 'doctor.run', input: { fix } })) as Check[]
+    return forPublic([...localChecks(paths), check('running', 'fail', strings.notRunning(paths.home))], paths)
+  } catch (error) {
+    // dsh is up, and says why the bot is not.
+    return forPublic([...localChecks(paths), check('running', 'fail', explain(error))], paths)
+  }
+}
+
+/** Exits with 1 if any check fails. */
+export async function doctor({ fix = false, json }: JsonOption & { fix?: boolean }): Promise<void> {
+  const checks = await examine(fix)
+  const ok = checks.every(({ result }) => result !== 'fail')
+  if (json) printJson({ ok, checks })
+  else
+    console.log(checks.map(({ result, text }) => `${SIGNS[result]} ${say(text).replaceAll('\n', '\n    ')}`).join('\n'))
+  if (!ok) process.exitCode = 1
+}

@@ -1,0 +1,88 @@
+import type { Localized } from '../../core/i18n.ts'
+
+export const strings = {
+  down: {
+    en: 'The tunnel is not working yet, so no messages arrive. "dsh-parley doctor" says why.',
+    'zh-TW': '通道尚未連通，因此收不到訊息。「dsh-parley doctor」會說明原因。',
+    'zh-CN': '隧道尚未连通，因此收不到消息。“dsh-parley doctor”会说明原因。',
+    ja: 'トンネルがまだ通じていないため、メッセージが届きません。原因は「dsh-parley doctor」で確認できます。',
+    ko: '터널이 아직 연결되지 않아 메시지가 오지 않습니다. "dsh-parley doctor"로 원인을 확인하세요.',
+  },
+  noProgram: {
+    en: 'tunnel.cloudflared does not name a program that can be run. Correct it, or remove it.',
+    'zh-TW': 'tunnel.cloudflared 指向的不是可執行的程式。請修正或移除。',
+    'zh-CN': 'tunnel.cloudflared 指向的不是可执行的程序。请修正或删除。',
+    ja: 'tunnel.cloudflared が実行できるプログラムを指していません。修正するか削除してください。',
+    ko: 'tunnel.cloudflared가 실행 가능한 프로그램을 가리키지 않습니다. 고치거나 지우세요.',
+  },
+  noDownload: (detail: string): Localized => ({
+    en: `cloudflared could not be downloaded (${detail}). Install it yourself, or set tunnel.cloudflared.`,
+    'zh-TW': `無法下載 cloudflared（${detail}）。請自行安裝，或設定 tunnel.cloudflared。`,
+    'zh-CN': `无法下载 cloudflared（${detail}）。请自行安装，或设置 tunnel.cloudflared。`,
+    ja: `cloudflared をダウンロードできません（${detail}）。自分でインストールするか、tunnel.cloudflared を設定してください。`,
+    ko: `cloudflared를 내려받지 못했습니다(${detail}). 직접 설치하거나 tunnel.cloudflared를 설정하세요.`,
+  }),
+  badChecksum: {
+    en: 'The download of cloudflared does not match a published checksum, and was discarded. Install it yourself, or try later.',
+    'zh-TW': '下載的 cloudflared 與公布的校驗碼不符，已捨棄。請自行安裝，或稍後再試。',
+    'zh-CN': '下载的 cloudflared 与公布的校验和不符，已丢弃。请自行安装，或稍后再试。',
+    ja: 'ダウンロードした cloudflared が公開チェックサムと一致しないため破棄しました。自分でインストールするか、後で試してください。',
+    ko: '내려받은 cloudflared가 공개된 체크섬과 달라 버렸습니다. 직접 설치하거나 나중에 다시 시도하세요.',
+  },
+  connectorFailed: (words: string): Localized => ({
+    en: `cloudflared lost its connection, and is being started again. If your network blocks UDP, set tunnel.protocol to http2. ${words}`,
+    'zh-TW': `cloudflared 已斷線，正在重新啟動。若你的網路封鎖 UDP，請將 tunnel.protocol 設為 http2。${words}`,
+    'zh-CN': `cloudflared 已断开，正在重新启动。如果你的网络屏蔽 UDP，请把 tunnel.protocol 设为 http2。${words}`,
+    ja: `cloudflared の接続が切れたため再起動しています。UDP が遮断されている場合は tunnel.protocol を http2 にしてください。${words}`,
+    ko: `cloudflared 연결이 끊겨 다시 시작하는 중입니다. 네트워크가 UDP를 막는다면 tunnel.protocol을 http2로 설정하세요. ${words}`,
+  }),
+  cloudflareRefused: (detail: string): Localized => ({
+    en: `Cloudflare refused (${detail}). The token needs Tunnel Edit, DNS Edit and Zone Read.`,
+    'zh-TW': `Cloudflare 拒絕了請求（${detail}）。權杖需要 Tunnel Edit、DNS Edit 和 Zone Read 權限。`,
+    'zh-CN': `Cloudflare 拒绝了请求（${detail}）。令牌需要 Tunnel Edit、DNS Edit 和 Zone Read 权限。`,
+    ja: `Cloudflare に拒否されました（${detail}）。トークンには Tunnel Edit、DNS Edit、Zone Read が必要です。`,
+    ko: `Cloudflare가 거부했습니다(${detail}). 토큰에 Tunnel Edit, DNS Edit, Zone Read 권한이 필요합니다.`,
+  }),
+  noZone: (hostname: string): Localized => ({
+    en: `https://${hostname} is in none of the zones that the token can see. Check the name, and the token's zones.`,
+    'zh-TW': `https://${hostname} 不在權杖可存取的任何網域中。請檢查名稱和權杖的網域範圍。`,
+    'zh-CN': `https://${hostname} 不在令牌可访问的任何域中。请检查名称和令牌的域范围。`,
+    ja: `https://${hostname} はトークンで参照できるどのゾーンにもありません。名前とトークンのゾーンを確認してください。`,
+    ko: `https://${hostname} 은(는) 토큰으로 볼 수 있는 어느 영역에도 없습니다. 이름과 토큰의 영역을 확인하세요.`,
+  }),
+  incomplete: {
+    en: 'A named tunnel needs tunnel.hostname and tunnel.apiToken.',
+    'zh-TW': '具名通道需要 tunnel.hostname 和 tunnel.apiToken。',
+    'zh-CN': '命名隧道需要 tunnel.hostname 和 tunnel.apiToken。',
+    ja: '名前付きトンネルには tunnel.hostname と tunnel.apiToken が必要です。',
+    ko: '이름 있는 터널에는 tunnel.hostname과 tunnel.apiToken이 필요합니다.',
+  },
+  conflict: (type: string): Localized => ({
+    en: `tunnel.hostname already has a DNS record (${type}) that is not ours. Replace it from Settings, or choose another name.`,
+    'zh-TW': `tunnel.hostname 已有一筆不屬於我們的 DNS 記錄（${type}）。請在設定頁取代它，或換個名稱。`,
+    'zh-CN': `tunnel.hostname 已有一条不属于我们的 DNS 记录（${type}）。请在设置页替换它，或换个名称。`,
+    ja: `tunnel.hostname には別の DNS レコード（${type}）があります。設定画面で置き換えるか、別の名前にしてください。`,
+    ko: `tunnel.hostname에 다른 DNS 레코드(${type})가 이미 있습니다. 설정에서 바꾸거나 다른 이름을 고르세요.`,
+  }),
+  replace: (hostname: string, record: string): Localized => ({
+    en: `${hostname} already points elsewhere (${record}). Replacing that takes whatever is there off the internet.`,
+    'zh-TW': `${hostname} 已指向其他地方（${record}）。取代後，原本的服務將無法從網路存取。`,
+    'zh-CN': `${hostname} 已指向其他地方（${record}）。替换后，原来的服务将无法从网络访问。`,
+    ja: `${hostname} はすでに別の場所を指しています（${record}）。置き換えると、そちらには接続できなくなります。`,
+    ko: `${hostname}은(는) 이미 다른 곳을 가리킵니다(${record}). 바꾸면 기존 서비스에 접속할 수 없게 됩니다.`,
+  }),
+  ownAddress: {
+    en: 'webhook.publicUrl is set, so no tunnel is needed. Remove it to use one.',
+    'zh-TW': '已設定 webhook.publicUrl，不需要通道。若要使用通道，請先移除它。',
+    'zh-CN': '已设置 webhook.publicUrl，不需要隧道。如需使用隧道，请先删除它。',
+    ja: 'webhook.publicUrl が設定されているためトンネルは不要です。使う場合は削除してください。',
+    ko: 'webhook.publicUrl이 설정되어 있어 터널이 필요 없습니다. 터널을 쓰려면 지우세요.',
+  },
+  noAddress: {
+    en: 'There is no public address yet. Start a tunnel, or set webhook.publicUrl.',
+    'zh-TW': '還沒有公開網址。請啟動通道，或設定 webhook.publicUrl。',
+    'zh-CN': '还没有公网地址。请启动隧道，或设置 webhook.publicUrl。',
+    ja: '公開アドレスがまだありません。トンネルを開始するか、webhook.publicUrl を設定してください。',
+    ko: '아직 공개 주소가 없습니다. 터널을 시작하거나 webhook.publicUrl을 설정하세요.',
+  },
+} as const
