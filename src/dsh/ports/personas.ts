@@ -1,6 +1,61 @@
+import { type IncomingMessage, request } from 'node:http'
+import { json } from 'node:stream/consumers'
+import { SECOND } from '../../core/clock.ts'
 import type { PersonasPort } from '../../core/ports/personas.ts'
+import { within } from '../../core/tasks.ts'
 import type { PortNeeds } from './needs.ts'
 
-export function personasPort(_needs: PortNeeds): PersonasPort {
-  return {}
+const PACKAGE = 'dsh-persona-dafeiyu'
+const ENTRY = 'persona-dafeiyu'
+/** A turn waits for these calls. */
+const CALL_MS = 3 * SECOND
+const RELOAD_MS = 15 * SECOND
+
+interface LoaderEntry {
+  readonly options: { readonly id?: string; readonly name?: string }
+  readonly disabled?: boolean
+  readonly fiber?: { restart(): Promise<void> }
+}
+
+/** What is probed for here, of services that other parts know by other members. */
+interface Probed {
+  get(name: 'loader'): { entries?(): Iterable<LoaderEntry> } | undefined
+  get(name: 'webServer'): { readonly port?: number } | undefined
+}
+
+export function personasPort({ ctx, tasks }: PortNeeds): PersonasPort {
+  const host = ctx as unknown as Probed
+  const plugin = (): LoaderEntry['fiber'] => {
+    for (const entry of host.get('loader')?.entries?.() ?? [])
+      if ((entry.options.id === ENTRY || entry.options.name === PACKAGE) && !entry.disabled) return entry.fiber
+    return undefined
+  }
+  const port = (): number | undefined => host.get('webServer')?.port
+
+  return {
+    hasDafeiyu: () => Boolean(port() && plugin()),
+
+    callDafeiyu: (route, body) =>
+      within(tasks.clock, CALL_MS, tasks.signal, async (signal) => {
+        if (!port()) throw new Error('this dsh profile has no web server')
+        // Not `fetch`, which follows dsh's proxy.
+        const response = await new Promise<IncomingMessage>((resolve, reject) => {
+          const headers = { 'content-type': 'application/json' }
+          const options = { method: body ? 'POST' : 'GET', headers, agent: false, signal }
+          request(`http://127.0.0.1:${port()}/api/${PACKAGE}${route}`, options, resolve)
+            .on('error', reject)
+            .end(body && JSON.stringify(body))
+        })
+        const answer = (await json(response).catch(() => null)) as { ok?: boolean; value?: unknown; error?: unknown }
+        if (answer?.ok) return answer.value
+        throw new Error(typeof answer?.error === 'string' ? answer.error : `HTTP ${response.statusCode}`)
+      }),
+
+    reloadDafeiyu: () =>
+      within(tasks.clock, RELOAD_MS, tasks.signal, async () => {
+        const fiber = plugin()
+        if (!fiber) throw new Error(`${PACKAGE} is not loaded`)
+        await fiber.restart()
+      }),
+  }
 }

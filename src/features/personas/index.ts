@@ -1,3 +1,20 @@
 import type { Feature } from '../../core/bot.ts'
+import { Catalog } from './catalog.ts'
+import { Choices } from './choices.ts'
+import { addCommand } from './command.ts'
+import { addMethods } from './methods.ts'
+import { personaNote } from './note.ts'
+import { personaSettings, tiebaSettings } from './settings.ts'
+import { startTieba } from './tieba/index.ts'
 
-export const personas: Feature = { start() {} }
+export const personas: Feature = {
+  settings: [personaSettings, tiebaSettings],
+  start(bot) {
+    const catalog = new Catalog(bot)
+    const choices = new Choices(bot, catalog)
+    bot.notes.addStanding('persona', personaNote(bot, catalog, choices))
+    addCommand(bot, catalog, choices)
+    addMethods(bot, catalog, choices)
+    startTieba(bot, catalog, choices)
+  },
+}

@@ -1,3 +1,0 @@
-import type { Feature } from '../../core/bot.ts'
-
-export const tieba: Feature = { start() {} }
