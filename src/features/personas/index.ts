@@ -16,5 +16,12 @@ export const personas: Feature = {
     addCommand(bot, catalog, choices)
     addMethods(bot, catalog, choices)
     startTieba(bot, catalog, choices)
+    bot.events.on('config', () =>
+      bot.tasks.run('checking the default persona', async () => {
+        const isKnown = (): boolean => Boolean(catalog.resolve(bot.config.section(personaSettings).default))
+        if (!isKnown()) await catalog.dafeiyu.refresh()
+        if (!isKnown()) bot.log.warn('personas.default names no persona, so the plain assistant is the default')
+      }),
+    )
   },
 }
