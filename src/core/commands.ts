@@ -23,6 +23,8 @@ export interface CommandInfo {
   readonly aliases?: Localized<readonly string[]>
   /** Whole messages that mean it too, with or without a slash. */
   readonly words?: Localized<readonly string[]>
+  /** One of its `words` followed by something that this accepts means it too, with no slash. */
+  readonly takes?: (args: string) => boolean
   /** It works even for somebody who is over their rate, and with no mention in a group where the bot is at work. */
   readonly urgent?: boolean
 }
@@ -114,6 +116,9 @@ export class Commands {
   match(text: string, slashIsOptional = false): CommandMatch | undefined {
     const [head, name = ''] = /^\s*[/／](\S+)/.exec(text) ?? []
     const command = (head || slashIsOptional ? this.#byName : this.#byWord).get(fold(head ? name : text))
-    return command && { command, args: head ? text.slice(head.length).trim() : '', slash: Boolean(head) }
+    if (command) return { command, args: head ? text.slice(head.length).trim() : '', slash: Boolean(head) }
+    const [, word = '', args = ''] = /^[/／]?([^\s\d０-９]{1,20})\s*(.{1,100})$/.exec(text.trim()) ?? []
+    const worded = this.#byWord.get(fold(word))
+    return worded?.takes?.(args) ? { command: worded, args, slash: Boolean(head) } : undefined
   }
 }

@@ -25,7 +25,6 @@ import { recall } from './recall/index.ts'
 import { reminders } from './reminders/index.ts'
 import { sessions } from './sessions/index.ts'
 import { tasks } from './tasks/index.ts'
-import { tieba } from './tieba/index.ts'
 import { tunnel } from './tunnel/index.ts'
 import { usage } from './usage/index.ts'
 import { weather } from './weather/index.ts'
@@ -55,7 +54,6 @@ export const features: readonly Feature[] = [
   mcp,
   personas,
   jokes,
-  tieba,
   memory,
   recall,
   groups,
