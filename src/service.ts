@@ -13,6 +13,7 @@ import { Store } from './core/store/store.ts'
 import { Tasks } from './core/tasks.ts'
 import type { Host } from './dsh/host.ts'
 import { features } from './features/index.ts'
+import { createServices } from './features/push/services.ts'
 
 /** dsh gives all of its plugins five seconds to unload. */
 const GRACE_MS = 3 * SECOND
@@ -101,7 +102,7 @@ export async function serve(host: Host, rowConfig: unknown): Promise<void> {
       tell(bot)
     }
     const api = createApi({ paths, config, log }, bot)
-    host.publish({ status: () => api.status() })
+    host.publish(createServices(api))
     await serveAdmin(paths, api, log).then(
       (close) => cleanups.push(close),
       (error: unknown) => tell(explain(error)),

@@ -14,8 +14,8 @@ export interface Host {
   /** Aborts when the plugin is unloaded. */
   readonly signal: AbortSignal
   harness(needs: Needs): ReturnType<typeof createHarness>
-  /** Offers `ctx.parley` to other plugins. */
-  publish(service: unknown): void
+  /** Offers `ctx.parley` to other plugins, and `ctx.weixin` unless one of them provides that. */
+  publish(services: { parley: unknown; weixin: unknown }): void
 }
 
 /** Runs `main` once dsh has loaded, and makes unloading wait for it to return. `main` must not reject. */
@@ -33,7 +33,14 @@ export function attach(ctx: Context, main: (host: Host) => Promise<void>): void 
         clock: ctx.get('parleyClock') ?? systemClock,
         signal,
         harness: (needs) => createHarness(ctx, policy, walls, needs),
-        publish: (service) => void ctx.provide('parley', service),
+        publish({ parley, weixin }) {
+          ctx.provide('parley', parley)
+          try {
+            ctx.provide('weixin', weixin)
+          } catch {
+            // dsh refuses a name that is taken, even by a plugin that is still starting.
+          }
+        },
       })
     // Awaiting the loader inside `apply` would deadlock the start, and it only fails if dsh is going down.
     const loaded = Promise.resolve().then(() => ctx.get('loader')?.await())

@@ -1,6 +1,56 @@
-import type { BillingPort } from '../../core/ports/billing.ts'
+import { SECOND } from '../../core/clock.ts'
+import type { Balance, BillingPort } from '../../core/ports/billing.ts'
+import { within } from '../../core/tasks.ts'
+import { reachOf, rootOf } from '../ids.ts'
+import { defaultModel } from '../opener.ts'
+import { loosely, readByKey, readBySignIn } from './billing/balance.ts'
+import { readWindows } from './billing/windows.ts'
 import type { PortNeeds } from './needs.ts'
 
-export function billingPort(_needs: PortNeeds): BillingPort {
-  return {}
+const TIMEOUT_MS = 10 * SECOND
+
+export function billingPort(needs: PortNeeds): BillingPort {
+  const { ctx, log, tasks } = needs
+  const { clock } = tasks
+  let urlOf = (): string | undefined => undefined
+  let last: { source: string; at: number; balance: Promise<Balance> } | undefined
+
+  async function read(provider: string | undefined, signal: AbortSignal): Promise<Balance> {
+    if (provider === 'deepseek-account') return readBySignIn(needs)
+    return provider === 'deepseek-official' ? readByKey(needs, urlOf(), signal) : { state: 'other-provider' }
+  }
+
+  return {
+    askAt(url) {
+      urlOf = url
+    },
+
+    balance(maxAgeMs) {
+      const provider = defaultModel(ctx)?.provider
+      const source = `${provider} ${urlOf()}`
+      if (last?.source === source && clock.now() - last.at < maxAgeMs) return last.balance
+      const balance = within(clock, TIMEOUT_MS, tasks.signal, (signal) => read(provider, signal)).catch(
+        (error: unknown): Balance => {
+          if (!tasks.signal.aborted) log.warn('the balance could not be read', error)
+          return { state: 'unreachable' }
+        },
+      )
+      last = { source, at: clock.now(), balance }
+      return balance
+    },
+
+    async quotaWindows() {
+      const port = loosely<{ port: number }>(ctx, 'webServer')?.port
+      const provider = defaultModel(ctx)?.provider
+      if (!port || !provider) return []
+      return within(clock, TIMEOUT_MS, tasks.signal, (signal) => readWindows(port, provider, signal)).catch(() => [])
+    },
+
+    rootOf(sessionId) {
+      const agent = ctx.agents.get(sessionId)
+      // What cannot be traced gets none of the rights of a session at the desk.
+      if (!agent) return { id: sessionId, isOurs: true }
+      return { id: rootOf(ctx, agent).session.id, isOurs: reachOf(ctx, agent) !== undefined }
+    },
+  }
 }
