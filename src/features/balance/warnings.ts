@@ -76,7 +76,7 @@ export class Warnings {
         return chatsFor(this.#bot, to)
       } catch (error) {
         if (!(error instanceof Problem)) throw error
-        this.#bot.log.warn('the balance is low, and balance.notify names nobody who can be told', error)
+        this.#bot.log.warn('the balance is low, and an owner could not be found to tell', error)
         return []
       }
     })
