@@ -36,11 +36,11 @@ test('"all" is every admitted person who has a chat, and nobody else', async () 
   expect(await service('parley', 'sendAll', 'too early')).toEqual({ rejected: 'There is nobody to send to yet.' })
   const [owner, member, stranger] = [world.owner('wechat'), world.member('line'), world.stranger('line')]
   const family = world.line.group('family')
+  // The stranger's request opens a chat with this owner.
+  const asked = world.line.user('owner1')
   await Promise.all([owner.ask('hi'), member.ask('hi'), stranger.ask('hi')])
   await family.mention(member.name, 'hi')
   await world.settled()
-  // The stranger's request has opened a chat with this owner.
-  const asked = world.line.user('owner1')
   await asked.next()
   const result = await service('weixin', 'sendAll', 'to everyone')
   expect(result).toMatchObject({ sent: 3, held: 0, failed: 0 })

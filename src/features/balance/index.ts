@@ -3,7 +3,7 @@ import { MINUTE, SECOND } from '../../core/clock.ts'
 import { type Balance, moneyText } from '../../core/ports/billing.ts'
 import { isOwnersDirect } from '../../core/targets.ts'
 import { within } from '../../core/tasks.ts'
-import { type GetOutput, getInput } from './methods.ts'
+import { type GetInput, type GetOutput, getInput } from './methods.ts'
 import { isLow, section } from './settings.ts'
 import { command, strings, whyNot } from './strings.ts'
 import { ORIGIN, Warnings } from './warnings.ts'
@@ -50,6 +50,6 @@ export const balance: Feature = {
     })
 
     commands.add(command, async () => (await read(0)).text)
-    methods.add('balance.get', getInput, ({ refresh }) => read(refresh ? 0 : FRESH_MS))
+    methods.add('balance.get', getInput, ({ refresh }: GetInput) => read(refresh ? 0 : FRESH_MS))
   },
 }
