@@ -5,6 +5,7 @@ import { explain } from '../core/i18n.ts'
 import { reaches } from '../core/store/tables.ts'
 import { help } from './help.ts'
 import { say } from './output.ts'
+import { addSendCommand } from './send.ts'
 
 function whole(max: number): (value: string) => number {
   return (value) => {
@@ -94,6 +95,8 @@ program
   .option('--fix', say(help.fix))
   .addOption(json())
   .action(async (options) => (await import('./doctor.ts')).doctor(options))
+
+addSendCommand(program)
 
 try {
   await program.parseAsync()

@@ -100,7 +100,12 @@ export class ModelSimulator extends Simulator {
     const prompt_tokens = reply.tokens ?? Math.ceil(record.bytes / 4)
     event({
       choices: [{ index: 0, delta: {}, finish_reason: reply.finish ?? (reply.call ? 'tool_calls' : 'stop') }],
-      usage: { prompt_tokens, completion_tokens: 10, total_tokens: prompt_tokens + 10 },
+      usage: {
+        prompt_tokens,
+        completion_tokens: 10,
+        total_tokens: prompt_tokens + 10,
+        prompt_cache_hit_tokens: reply.cached,
+      },
     })
     response.end('data: [DONE]\n\n')
   }
