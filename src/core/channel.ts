@@ -46,10 +46,18 @@ export interface Quote {
   excerpt?(whole: string): string | undefined
 }
 
+/** What a channel needs to fetch an attachment. It is stored, so it holds no credentials of the account. */
+export type Source = Readonly<Record<string, string | undefined>>
+
 export interface Attachment {
   readonly kind: 'picture' | 'sticker' | 'voice' | 'video' | 'file' | 'location'
   /** What the platform says about it: a name, keywords, an address. */
   readonly description?: string
+  /** The file's own name, and its size where the platform says so. */
+  readonly name?: string | undefined
+  readonly size?: number | undefined
+  /** Without one there is nothing to download. */
+  readonly source?: Source | undefined
 }
 
 interface EventBase {
@@ -95,8 +103,22 @@ export interface Button {
   readonly lasting?: boolean
 }
 
+export interface OutFile {
+  /** Our own copy, alone in its folder. A channel may put what it derives from it there. */
+  readonly path: string
+  readonly name: string
+  readonly size: number
+  /** By its content. */
+  readonly mediaType: string
+  readonly kind: 'picture' | 'video' | 'audio' | 'file'
+  /** The words in it, if it is speech. */
+  readonly spoken?: string
+}
+
 export interface Part {
+  /** Beside a file, only a notice that a channel may leave out, such as that it is late. */
   readonly text: string
+  readonly file?: OutFile
   readonly buttons?: readonly Button[]
 }
 
@@ -197,6 +219,12 @@ export interface Channel {
   /** Sends in hand per chat, and the wait for each further one. */
   readonly pace: { readonly burst: number; readonly gapMs: number }
   readonly budget?: Budget
+  /** A channel that has this is given parts with a `file`. */
+  readonly files?: {
+    /** The largest that can be sent. */
+    readonly maxBytes: number
+    download(source: Source, signal: AbortSignal): Promise<AsyncIterable<Uint8Array>>
+  }
   readonly buttons?: { readonly max: number }
   readonly typing?: {
     readonly everyMs: number

@@ -12,6 +12,7 @@ export interface Paths {
   readonly token: string
   readonly logs: string
   readonly chats: string
+  readonly media: string
 }
 
 export function pathsOf(home: string): Paths {
@@ -25,6 +26,7 @@ export function pathsOf(home: string): Paths {
     token: join(data, 'control.token'),
     logs: join(data, 'logs'),
     chats: join(data, 'chats'),
+    media: join(data, 'media'),
   }
 }
 

@@ -134,6 +134,13 @@ export class Phone {
     return (await this.nextBubble(timeoutMs)).text
   }
 
+  /** The next bubble, which must be a file: its `kind`, its `name` where the app shows one, and its `bytes`. */
+  async nextFile(timeoutMs?) {
+    const { file, text } = await this.nextBubble(timeoutMs)
+    if (!file) throw new Error(`Expected a file, and got: ${text}`)
+    return file
+  }
+
   async ask(text, extra?) {
     await this.say(text, extra)
     return this.next()

@@ -46,6 +46,20 @@ export class IlinkCdn {
     return Buffer.concat([decipher.update(this.#blobs.get(encrypt_query_param)), decipher.final()])
   }
 
+  /** The file that an outbound item shows, if it shows one. */
+  fileOf({ image_item, video_item, file_item }) {
+    const item = image_item ?? video_item ?? file_item
+    if (!item) return undefined
+    const bytes = this.open(item.media)
+    const { media_type, filesize } = this.#uploads.get(item.media.encrypt_query_param)
+    this.#platform.require(media_type === (image_item ? 1 : video_item ? 2 : 3), 'the upload has the type of its item')
+    this.#platform.require(
+      file_item ? item.len === String(bytes.length) : (item.mid_size ?? item.video_size) === filesize,
+      'the size of an item',
+    )
+    return { kind: image_item ? 'picture' : video_item ? 'video' : 'file', name: item.file_name, bytes }
+  }
+
   handle({ response, url, raw }) {
     const param = url.searchParams.get('encrypted_query_param')
     if (url.pathname === '/c2c/download')

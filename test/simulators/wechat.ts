@@ -235,7 +235,7 @@ export default class IlinkSimulator extends Simulator {
     const id = this.nextId()
     bot.clientIds.set(msg.client_id, id)
     // A voice item is accepted, and never shown.
-    if (item.type !== 3) phone.show({ id, text, item, contextToken: msg.context_token })
+    if (item.type !== 3) phone.show({ id, text, item, file: this.cdn.fileOf(item), contextToken: msg.context_token })
     return this.omitsMessageId ? ok : { ...ok, message_id: id }
   }
 

@@ -9,6 +9,7 @@ import { within } from '../../core/tasks.ts'
 import { flatText } from '../../core/text/markup.ts'
 import { Ilink, IlinkError, REFUSED } from './api.ts'
 import { markup } from './markup.ts'
+import { Cdn } from './media.ts'
 import { poll } from './poll.ts'
 import type { Settings } from './settings.ts'
 import { strings } from './strings.ts'
@@ -16,6 +17,7 @@ import { strings } from './strings.ts'
 const TYPING = { on: 1, off: 2 }
 
 function failureOf(error: unknown): SendError {
+  if (error instanceof SendError) return error
   if (!(error instanceof IlinkError)) return transportFailure(error)
   if (error.isStaleLogin) return new SendError('login', error.message)
   if (error.codes.includes(REFUSED)) return new SendError('budget', error.message)
@@ -28,6 +30,7 @@ export async function openWeChat(settings: Settings, env: ChannelEnv): Promise<C
   const { clock, signal, state } = env
   const token = await env.reveal('token', settings.token)
   const api = new Ilink(env.network, settings.apiUrl, settings.clientVersion, token)
+  const cdn = new Cdn(api, env.network, settings)
   const login = digest(`${settings.apiUrl} ${token}`)
   const call = (path: string, fields: object): Promise<Record<string, unknown>> =>
     within(clock, 10 * SECOND, signal, (own) => api.post(path, fields, own))
@@ -67,6 +70,7 @@ export async function openWeChat(settings: Settings, env: ChannelEnv): Promise<C
     repeatableMs: DAY,
     pace: { burst: 2, gapMs: 2 * SECOND },
     budget: { renewal: 'replaces', retryMs: [20 * SECOND, 2 * MINUTE], aheadAbove: 6 },
+    files: { maxBytes: 100 * 2 ** 20, download: (source, own) => cdn.download(source, own) },
     typing: {
       everyMs: 5 * SECOND,
       show: (chat) => setTyping(chat, TYPING.on),
@@ -88,7 +92,6 @@ export async function openWeChat(settings: Settings, env: ChannelEnv): Promise<C
 
     async send(chat, { parts, key }, own) {
       if (stale) throw new SendError('login', 'the login has expired')
-      const item_list = parts.map(({ text }) => ({ type: 1, text_item: { text } }))
       const msg = {
         from_user_id: '',
         to_user_id: chat.id,
@@ -96,10 +99,12 @@ export async function openWeChat(settings: Settings, env: ChannelEnv): Promise<C
         message_type: 2,
         message_state: 2,
         context_token: contextOf(chat),
-        item_list,
       }
       try {
-        const { message_id } = await api.post('sendmessage', { msg }, own)
+        const item_list = await Promise.all(
+          parts.map(({ text, file }) => (file ? cdn.upload(chat, file, own) : { type: 1, text_item: { text } })),
+        )
+        const { message_id } = await api.post('sendmessage', { msg: { ...msg, item_list } }, own)
         return message_id ? { ids: [String(message_id)] } : { ids: [], unconfirmed: true }
       } catch (error) {
         const failure = failureOf(error)

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { sql, type Updateable } from 'kysely'
+import type { OutFile } from '../channel.ts'
 import type { Clock } from '../clock.ts'
 import { db, fixed, type Store } from '../store/store.ts'
 import type { Bubble, Chat, Tables } from '../store/tables.ts'
@@ -8,6 +9,8 @@ type Changes = Updateable<Tables['outbox']>
 
 /** Worded exactly as in the `outbox_unsent` index, or SQLite would not use it. */
 export const UNSENT = sql<boolean>`state IN ('waiting', 'held')`
+
+export const fileOf = ({ file }: Pick<Bubble, 'file'>): OutFile | undefined => (file ? JSON.parse(file) : undefined)
 
 /** The outbox's rows. */
 export class Bubbles {

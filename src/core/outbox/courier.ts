@@ -4,12 +4,16 @@ import { type Button, type Channel, type Part, type Receipt, type Send, SendErro
 import { refOf } from '../chats.ts'
 import { backoff, localTime, MINUTE, SECOND } from '../clock.ts'
 import { describe } from '../i18n.ts'
+import { unstage } from '../media/stage.ts'
+import { strings as mediaStrings } from '../media/strings.ts'
+import { transferMs } from '../media/transfer.ts'
 import type { Bubble, Chat, Ticket } from '../store/tables.ts'
 import { within } from '../tasks.ts'
 import { plainText } from '../text/markup.ts'
+import { literal } from '../text/parse.ts'
 import { splitPlain, toBubbles } from '../text/split.ts'
 import type { Attempt } from './attempt.ts'
-import type { Bubbles } from './bubbles.ts'
+import { type Bubbles, fileOf } from './bubbles.ts'
 import { layoutFor } from './layout.ts'
 import type { Pace } from './pace.ts'
 import { fetchButton, strings } from './strings.ts'
@@ -24,6 +28,8 @@ const SAFE_LENGTH = 600
 
 /** Past its timed retries, a bubble is tried once for each message from the person. It must not block them for ever. */
 const MAX_REFUSALS = 12
+/** A file that cannot be uploaded must not hold up the words behind it for ever. */
+const MAX_FILE_FAILURES = 6
 
 /** What the chat's queue does next. `after` holds even when more is posted; `recheck` does not. */
 export type Next = 'again' | 'idle' | { readonly after: number } | { readonly recheck: number }
@@ -66,6 +72,10 @@ export class Courier {
       return now - earlier.at < channel.repeatableMs ? this.#send(head, batch, earlier, true) : this.#unknowable(batch)
     }
 
+    // Where a grant is one send, the files that a turn makes wait to share it with the answer.
+    if (channel.budget?.paid && queue.length <= channel.text.partsPerSend && queue.every(({ file }) => file))
+      if (this.#isAnswering()) return { recheck: SECOND }
+
     const [ticket] = channel.budget ? tickets.usable(chat) : []
     const stale = now - head.created_at > COURTESY_MS || (channel.budget && !ticket)
     if (head.purpose === 'courtesy' && stale) return this.#finish([head], 'failed', 'expired')
@@ -87,6 +97,11 @@ export class Courier {
     return this.#send(head, batch, this.#plan(batch, ticket, announcesMore), false)
   }
 
+  #isAnswering(): boolean {
+    const open = this.#bot.messages.open(this.#route.chat)
+    return open.some(({ state, session_id }) => state === 'running' && session_id !== null)
+  }
+
   #mayPay({ purpose }: Bubble): Promise<boolean> | boolean {
     const { chat } = this.#route
     return (purpose === 'reply' || chat.kind === 'direct') && this.#bot.outbox.affordable(chat)
@@ -101,16 +116,17 @@ export class Courier {
     const parts = batch.map((bubble, index): Part => {
       const late = bubble.part === 0 && at - bubble.created_at > LATE_AFTER_MS
       const more = announcesMore && index === batch.length - 1
+      const file = fileOf(bubble)
       const lines = [
         late && markup.text(strings.late(localTime(bubble.created_at, config.settings.timeZone))[language]),
-        bubble.text,
+        !file && bubble.text,
         more && markup.text(strings.more[language]),
       ]
       const buttons: Button[] = more
         ? [{ ...fetchButton(language), lasting: false }]
         : JSON.parse(bubble.buttons ?? '[]')
       const shown = buttons.length > 0 && buttons.length <= (channel.buttons?.max ?? 0)
-      return { text: lines.filter(Boolean).join('\n\n'), ...(shown && { buttons }) }
+      return { text: lines.filter(Boolean).join('\n\n'), ...(file && { file }), ...(shown && { buttons }) }
     })
     const paying = ticket && { ticket: { id: ticket.id, token: ticket.token, expiresAt: ticket.expires_at } }
     return { parts, ...paying, at, announcesMore, doubt: 'unknown' }
@@ -134,10 +150,11 @@ export class Courier {
       ...(replyTo && { replyTo }),
       ...(repeat && { firstTriedAt: attempt.at }),
     }
+    const timeoutMs = parts.reduce((ms, { file }) => ms + (file ? transferMs(file.size) : 0), SEND_TIMEOUT_MS)
     let receipt: Receipt
     try {
       // Not the bot's own signal: a send in flight at shutdown is better finished than left in doubt.
-      receipt = await within(clock, SEND_TIMEOUT_MS, new AbortController().signal, (signal) =>
+      receipt = await within(clock, timeoutMs, new AbortController().signal, (signal) =>
         channel.send(refOf(chat), send, signal),
       )
     } catch (error) {
@@ -164,7 +181,8 @@ export class Courier {
       bubbles.update(head, { attempt: null, failures, reason: 'outage' })
       if (ticket) tickets.adjust(ticket.id, 1)
     }
-    switch (error.kind) {
+    const hopeless = head.file && batch.length === 1 && failures >= MAX_FILE_FAILURES && error.kind === 'retry'
+    switch (hopeless && !repeat ? 'rejected' : error.kind) {
       case 'unknown':
         keep('unknown')
         return later
@@ -197,7 +215,14 @@ export class Courier {
   /** The notice answers no message of its own, so its failing too is the end of it. */
   #reject(batch: readonly Bubble[], reason: string): Next {
     const { chat } = this.#route
-    const opensAnswer = batch.some(({ purpose, message_id }) => purpose === 'reply' && message_id !== null)
+    for (const bubble of batch) {
+      const file = fileOf(bubble)
+      if (file)
+        this.#bot.outbox.post(chat, file.spoken ?? mediaStrings.notSent(literal(file.name)), {
+          purpose: bubble.purpose,
+        })
+    }
+    const opensAnswer = batch.some(({ purpose, message_id, file }) => purpose === 'reply' && message_id && !file)
     if (opensAnswer) this.#bot.outbox.post(chat, strings.rejected, { purpose: 'courtesy' })
     return this.#finish(batch, 'failed', reason)
   }
@@ -236,6 +261,9 @@ export class Courier {
   ): Next {
     for (const [index, bubble] of batch.entries()) {
       this.#route.bubbles.update(bubble, { state, reason, attempt: null, remote_id: ids[index] ?? null })
+      // One that may not have arrived is kept for `/retry`.
+      const file = state === 'sent' && fileOf(bubble)
+      if (file) this.#bot.store.afterCommit(() => this.#bot.tasks.run('removing a sent file', () => unstage(file)))
     }
     return 'again'
   }

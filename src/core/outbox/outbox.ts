@@ -3,7 +3,9 @@ import type { Bot } from '../bot.ts'
 import type { Button, Grant } from '../channel.ts'
 import { refOf } from '../chats.ts'
 import { type Cancel, SECOND } from '../clock.ts'
-import type { Localized } from '../i18n.ts'
+import { type Localized, Problem } from '../i18n.ts'
+import { type FileToSend, stage } from '../media/stage.ts'
+import { strings as mediaStrings } from '../media/strings.ts'
 import { db } from '../store/store.ts'
 import type { Bubble, Chat, Purpose } from '../store/tables.ts'
 import { within } from '../tasks.ts'
@@ -57,6 +59,27 @@ export class Outbox {
       purpose,
       message_id: messageId ?? null,
       buttons: buttons?.length ? JSON.stringify(buttons) : null,
+    })
+    this.#wake(chat.id)
+  }
+
+  /**
+   * Resolves once a copy of the file is stored, after which the original may go. Rejects with a `Problem` if it is
+   * missing, empty or more than the platform takes. Whether it may be read is the caller's to check.
+   */
+  async postFile(chat: Chat, given: FileToSend, { purpose = 'reply', messageId }: PostOptions = {}): Promise<void> {
+    const { accounts, paths } = this.#bot
+    const files = accounts.get(chat.account_id)?.channel?.files
+    if (!files) throw new Problem(mediaStrings.noFiles)
+    const file = await stage(paths, given, files.maxBytes)
+    this.#bubbles.add(chat, {
+      // What a quote of it, or the agent's next turn, is told.
+      text: `[${file.kind}: ${file.name}]`,
+      rendered: 1,
+      file: JSON.stringify(file),
+      purpose,
+      message_id: messageId ?? null,
+      buttons: null,
     })
     this.#wake(chat.id)
   }
@@ -156,9 +179,9 @@ export class Outbox {
   resend(chat: Chat, messageId: number): boolean {
     const bubbles = this.#doubtful(messageId)
     for (const bubble of bubbles) {
-      const { text, rendered, buttons, message_id } = bubble
+      const { text, rendered, file, buttons, message_id } = bubble
       this.#bubbles.update(bubble, { message_id: null })
-      this.#bubbles.add(chat, { text, rendered, buttons, message_id, purpose: 'reply' })
+      this.#bubbles.add(chat, { text, rendered, file, buttons, message_id, purpose: 'reply' })
     }
     this.#wake(chat.id)
     return bubbles.length > 0

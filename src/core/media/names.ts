@@ -1,0 +1,21 @@
+import { extname } from 'node:path'
+
+/** Well within the 255 bytes that file systems allow, at four bytes a character. */
+const STEM_LENGTH = 55
+
+/** Somebody else's name for a file, as one harmless path segment on every system. */
+export function safeName(name: string, fallback = 'file'): string {
+  const plain = (name.toWellFormed().split(/[\\/]/).at(-1) ?? '')
+    .normalize('NFC')
+    .replace(/\p{Cf}/gu, '')
+    .replace(/[\p{Cc}\p{Zl}\p{Zp}<>:"|?*[\]]/gu, '_')
+    .replace(/^[.\s-]+|[.\s]+$/g, '')
+  const extension = /^\.\w{1,10}$/.test(extname(plain)) ? extname(plain) : ''
+  const stem = [...plain.slice(0, plain.length - extension.length)].slice(0, STEM_LENGTH).join('') || fallback
+  return stem.replace(/^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))/i, '_') + extension
+}
+
+export function sizeOf(bytes: number): string {
+  const [unit, size] = bytes >= 2 ** 20 ? ['MB', 2 ** 20] : bytes >= 1024 ? ['KB', 1024] : ['B', 1]
+  return `${Number((bytes / size).toFixed(1))} ${unit}`
+}
