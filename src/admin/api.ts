@@ -1,7 +1,9 @@
 import * as z from 'zod'
 import type { Bot } from '../core/bot.ts'
 import { type Localized, Problem } from '../core/i18n.ts'
+import { localCursor, localInput } from '../core/local.ts'
 import { reaches } from '../core/store/tables.ts'
+import { Local } from './local.ts'
 import { Logins } from './login.ts'
 import { decide, listPeople, setReach } from './people.ts'
 import { type Basics, messagesOf, statusOf } from './status.ts'
@@ -16,6 +18,7 @@ function method<Input, Output>(input: z.ZodType<Input>, run: (input: Input) => O
 export function createApi(basics: Basics, state: Bot | Localized) {
   const running = 'store' in state ? state : undefined
   const logins = running && new Logins(running)
+  const local = running && new Local(running)
   const need = <T>(part: T | undefined): T => {
     if (!part) throw new Problem(state as Localized)
     return part
@@ -48,6 +51,11 @@ export function createApi(basics: Basics, state: Bot | Localized) {
     ),
     continueLogin: method(z.object({ id: z.string(), input: z.string().optional() }), ({ id, input }) =>
       need(logins).next(id, input),
+    ),
+    greetTerminal: () => need(local).greet(),
+    writeTerminal: method(localInput, (input) => need(local).write(input)),
+    readTerminal: method(localCursor.extend({ about: z.string().optional() }), ({ about, ...cursor }) =>
+      need(local).read(cursor, about),
     ),
     /** A feature's own method. */
     call: method(z.object({ name: z.string(), input: z.unknown().default({}) }), ({ name, input }) =>

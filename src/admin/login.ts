@@ -54,7 +54,8 @@ export class Logins {
   }
 
   start(request: LoginRequest): { id: string } {
-    const { platforms, clock, config, paths } = this.#bot
+    const { clock, config, paths } = this.#bot
+    const platforms = this.#bot.platforms.filter((platform): platform is Required<Platform> => 'login' in platform)
     const platform = platforms.find(({ id }) => id === request.platform.toLowerCase())
     if (!platform) throw new Problem(strings.noPlatform(platforms.map(({ id }) => id).join(', ')))
     // Before anybody scans: a login that cannot be saved may not be had a second time.
@@ -96,7 +97,7 @@ export class Logins {
     return this.#bot.config.accounts.filter(({ written }) => platformOf(written) === platform.id)
   }
 
-  async *#flow(platform: Platform, request: LoginRequest, signal: AbortSignal): Running['steps'] {
+  async *#flow(platform: Required<Platform>, request: LoginRequest, signal: AbortSignal): Running['steps'] {
     const { clock, accounts, store, people, pairing, webhooks } = this.#bot
     const entries = this.#entries(platform)
     const history = new State(store, 'logins')

@@ -43,6 +43,13 @@ export const strings = {
     ja: `アカウント「${name}」は別のプラットフォームのものです。別の名前にしてください。`,
     ko: `"${name}" 계정은 다른 플랫폼의 것입니다. 다른 이름을 고르세요.`,
   }),
+  terminalOff: (name: string): Localized => ({
+    en: `The terminal is off. Check accounts.${name} in config.json.`,
+    'zh-TW': `終端機已關閉。請檢查 config.json 的 accounts.${name}。`,
+    'zh-CN': `终端已关闭。请检查 config.json 的 accounts.${name}。`,
+    ja: `ターミナルは無効です。config.json の accounts.${name} を確認してください。`,
+    ko: `터미널이 꺼져 있습니다. config.json의 accounts.${name} 을(를) 확인하세요.`,
+  }),
   loginOver: {
     en: 'That login has ended. Start it again.',
     'zh-TW': '這次登入已結束，請重新開始。',

@@ -24,6 +24,27 @@ export const help = {
     ja: 'config.json でのアカウント名',
     ko: 'config.json의 계정 이름',
   },
+  chat: {
+    en: 'Talk to the agent in this terminal. This is the default.',
+    'zh-TW': '在這個終端機與代理對話。這是預設指令。',
+    'zh-CN': '在这个终端与智能体对话。这是默认命令。',
+    ja: 'このターミナルでエージェントと話します（既定のコマンド）。',
+    ko: '이 터미널에서 에이전트와 대화합니다. 기본 명령입니다.',
+  },
+  print: {
+    en: 'Send this, with anything piped in, print the answer and exit',
+    'zh-TW': '傳送這段文字與管線輸入，印出回答後結束',
+    'zh-CN': '发送这段文字和管道输入，打印回答后退出',
+    ja: 'この文とパイプ入力を送り、回答を表示して終了',
+    ko: '이 글과 파이프 입력을 보내고 답을 출력한 뒤 종료',
+  },
+  attach: {
+    en: 'Files or pictures to go with the first message',
+    'zh-TW': '隨第一則訊息附上的檔案或圖片',
+    'zh-CN': '随第一条消息附上的文件或图片',
+    ja: '最初のメッセージに添付するファイルや画像',
+    ko: '첫 메시지에 첨부할 파일이나 사진',
+  },
   start: {
     en: 'run the bot in the pinned dsh, with its web UI',
     'zh-TW': '以內附版本的 dsh 啟動機器人和網頁介面',

@@ -30,6 +30,13 @@ const program = new Command('dsh-parley')
 
 // Each command's code loads when it is run, which keeps `--help` and `status` quick.
 program
+  .command('chat', { isDefault: true })
+  .description(say(help.chat))
+  .option('-p, --print <text>', say(help.print))
+  .option('--attach <file...>', say(help.attach), [])
+  .action(async (options) => (await import('./terminal/chat.ts')).chat(options))
+
+program
   .command('start')
   .description(say(help.start))
   .option('--port <number>', say(help.port), whole(65_535))

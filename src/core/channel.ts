@@ -4,6 +4,7 @@ import type { CommandInfo } from './commands.ts'
 import type { AccountSettings, Secret } from './config/schema.ts'
 import type { Endpoint } from './endpoint.ts'
 import type { Language, Localized } from './i18n.ts'
+import type { LocalLine } from './local.ts'
 import type { Log } from './log.ts'
 import type { LoginFlow } from './login.ts'
 import type { Network } from './network/network.ts'
@@ -19,7 +20,8 @@ export interface Platform<S extends AccountSettings = AccountSettings> {
   /** Stable ids for the account, surest first. History follows any one of them through renames and new logins. */
   identify(settings: S): readonly string[]
   open(settings: S, env: ChannelEnv): Promise<Channel>
-  readonly login: LoginFlow
+  /** Only a platform on this computer has none. */
+  readonly login?: LoginFlow
 }
 
 /** A chat in the platform's own ids. */
@@ -247,6 +249,9 @@ export interface Channel {
     /** Resolves if it is gone already, or can never be removed. A rejection is tried again. */
     remove(chat: ChatRef, handle: string): Promise<void>
   }
+  /** For a surface that draws each tool call. `arguments` is JSON, and `preface` the Markdown written before it. */
+  toolCalled?(chat: ChatRef, call: { name: string; arguments: string; preface: string }): void
+  readonly local?: LocalLine
   /** Reacts to a message, in place of the bot's earlier reaction to it. */
   mark?(chat: ChatRef, messageId: string, mark: Mark): Promise<void>
   /** Up to `limit` of the latest things that others said in `chat` between two messages, oldest first. */

@@ -35,7 +35,7 @@ export type TurnEvent =
   | { readonly type: 'delta'; readonly text: string }
   /** The whole text of one model response. */
   | { readonly type: 'response'; readonly text: string }
-  | { readonly type: 'tool'; readonly name: string }
+  | { readonly type: 'tool'; readonly name: string; readonly arguments: string }
 
 export interface Prompt {
   readonly id: string

@@ -165,7 +165,7 @@ export class Feed {
         return emit(track, { type: 'response', text })
       }
       case 'tool/call':
-        return emit(track, { type: 'tool', name: event.data.name })
+        return emit(track, { type: 'tool', name: event.data.name, arguments: event.data.arguments })
       case 'turn/end':
         return this.#ended(session, track, event.data.reason)
     }

@@ -9,7 +9,7 @@ import { TestClock } from '../simulators/server.ts'
 import { callAdmin, dshBin, environment, eventually, freePort, Process } from './dsh.ts'
 
 /** Every platform. Each has a simulator under its id, which is also its account's name in a world. */
-export const channels = platforms.map(({ id }) => id)
+export const channels = platforms.filter(({ login }) => login).map(({ id }) => id)
 const simulators = await Promise.all(channels.map(async (id) => [id, (await import(`../simulators/${id}.ts`)).default]))
 
 /** The packed plugin in a real dsh, in a home of its own, among simulators. */

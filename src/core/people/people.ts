@@ -107,7 +107,9 @@ export class People {
   /** One direct chat with an owner: on this account if there is one, and the most recently used. */
   ownersChat(accountId: number): Chat | undefined {
     const { accounts, chats, messages } = this.#bot
-    for (const account of accounts.all().sort((a, b) => Number(b.id === accountId) - Number(a.id === accountId))) {
+    // A terminal comes last, since nobody may be looking at it.
+    const rank = ({ id, channel }: Account): number => (channel?.local ? 2 : id === accountId ? 0 : 1)
+    for (const account of accounts.all().sort((a, b) => rank(a) - rank(b))) {
       const owners = this.ownersOf(account)
       const used = owners.flatMap((owner) => chats.with(owner)).filter(({ gone, thread }) => !gone && !thread)
       const [latest] = used.map((chat) => ({ chat, id: messages.newest(chat)?.id ?? 0 })).sort((a, b) => b.id - a.id)

@@ -50,7 +50,8 @@ export class Live {
     this.#scrolled = 0
   }
 
-  useTool(name: string): void {
+  useTool({ name, arguments: args }: { name: string; arguments: string }): void {
+    this.#channel.toolCalled?.(refOf(this.#chat), { name, arguments: args, preface: this.#tool ? '' : this.#visible() })
     this.#tool = { name, count: ++this.#tools }
     this.#start()
   }
@@ -70,9 +71,13 @@ export class Live {
       this.#cancel = this.#bot.clock.after(ms, () => this.#bot.tasks.run('preview', () => this.#update()))
   }
 
+  #visible(): string {
+    return this.#bot.conversations.visible(clean(this.#raw.replace(OPEN_TAG, '')))
+  }
+
   #view(): PreviewView {
     const { markup, bubbleSize: size } = this.#channel.text
-    const whole = this.#bot.conversations.visible(clean(this.#raw.replace(OPEN_TAG, '')))
+    const whole = this.#visible()
     if (whole.length - this.#scrolled > size)
       this.#scrolled += finishedLength(whole.slice(this.#scrolled, this.#scrolled + size), true)
     const markdown = whole.slice(this.#scrolled)

@@ -235,7 +235,7 @@ export class Turn {
           return silence.stop()
         case 'tool':
           this.#committed = true
-          live?.useTool(event.name)
+          live?.useTool(event)
           return ahead.complete(response)
       }
     }

@@ -1,0 +1,31 @@
+import { setTimeout } from 'node:timers/promises'
+import type { Frame } from '../../admin/local.ts'
+import type { LocalCursor } from '../../core/local.ts'
+import type { Client } from '../client.ts'
+
+const RETRY_MS = 300
+
+export interface Following {
+  readonly after?: number
+  /** The id of a message whose outcome is wanted. */
+  readonly about?: string
+  /** Return `true` to stop. A frame's entries count as seen once this has returned. */
+  onFrame(frame: Frame): boolean | undefined
+  /** May throw to give up. */
+  onOffline(error: unknown): void
+}
+
+/** Reads the terminal's chat, through restarts of the bot. */
+export async function follow(client: Client, { after, about, onFrame, onOffline }: Following): Promise<void> {
+  let cursor: LocalCursor = { after, seen: [] }
+  for (;;) {
+    const frame = await client('readTerminal', { ...cursor, about }).catch(onOffline)
+    if (!frame) {
+      cursor = { ...cursor, version: undefined }
+      await setTimeout(RETRY_MS)
+      continue
+    }
+    cursor = { after: frame.after, version: frame.version, busy: frame.busy, seen: frame.entries.map(({ seq }) => seq) }
+    if (onFrame(frame)) return void (await client('readTerminal', { ...cursor, version: undefined }))
+  }
+}

@@ -1,0 +1,171 @@
+import { constants } from 'node:os'
+import {
+  CombinedAutocompleteProvider,
+  type Component,
+  Container,
+  Editor,
+  isKeyRelease,
+  matchesKey,
+  ProcessTerminal,
+  ScrollView,
+  Spacer,
+  TuiAltScreen,
+  truncateToWidth,
+  VStack,
+} from '@earendil-works/pi-tui'
+import type { Frame, Greeting } from '../../admin/local.ts'
+import { explain } from '../../core/i18n.ts'
+import type { Entry, LocalInput } from '../../core/local.ts'
+import { type Client, connect } from '../client.ts'
+import { say } from '../output.ts'
+import { attached, blocksOf, markdown, remark } from './blocks.ts'
+import { Choices } from './choices.ts'
+import { follow } from './follow.ts'
+import { inert } from './inert.ts'
+import { fileAt, message, tap } from './input.ts'
+import { strings } from './strings.ts'
+import { accent, dim, editorTheme, good, warning } from './theme.ts'
+
+const LIGHTS = { ready: good, working: accent, asking: warning, offline: warning }
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 })
+
+/** The conversation above, and the editor and a status line below. */
+class Screen {
+  readonly #client: Client
+  readonly #tui = new TuiAltScreen(new ProcessTerminal())
+  readonly #history = new Container()
+  readonly #live = new Container()
+  readonly #attachments = new Container()
+  readonly #editor = new Editor(this.#tui, editorTheme, { paddingX: 1 })
+  readonly #choices = new Choices(({ label, value }) => {
+    this.#history.addChild(remark(`❯ ${label}`))
+    this.#send(tap(value))
+  })
+  #files: readonly string[] = []
+  #frame: Frame | undefined
+  #last: Entry | undefined
+  #online = true
+
+  constructor(client: Client, { commands, history }: Greeting, files: readonly string[]) {
+    this.#client = client
+    const own = [
+      { name: 'attach', summary: strings.attach },
+      { name: 'quit', summary: strings.quit },
+    ]
+    const menu = [...commands, ...own].map(({ name, summary }) => ({ name, description: say(summary) }))
+    this.#editor.setAutocompleteProvider(new CombinedAutocompleteProvider(menu, process.cwd()))
+    for (const text of history) this.#editor.addToHistory(inert(text))
+    this.#editor.onSubmit = (text) => this.#submit(text)
+    this.#history.addChild(remark(say(strings.welcome)))
+    this.#attach(files)
+
+    const status: Component = { render: (width) => [truncateToWidth(this.#status(), width)], invalidate() {} }
+    const conversation = new Container()
+    for (const part of [this.#history, this.#live, this.#choices]) conversation.addChild(part)
+    this.#tui.setLayoutRoot(
+      new VStack([
+        { component: new ScrollView(conversation, { follow: 'end', primary: true }), basis: 0, grow: 1, minSize: 1 },
+        { component: new VStack([this.#attachments, this.#editor, status]), basis: 'auto', shrink: 1, minSize: 1 },
+      ]),
+    )
+    this.#tui.setFocus(this.#editor)
+    this.#tui.addInputListener((key) => (!isKeyRelease(key) && this.#takes(key) ? { consume: true } : undefined))
+  }
+
+  run(): Promise<void> {
+    // pi-tui restores the screen on exit, which a signal's default action would skip.
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const)
+      process.on(signal, () => this.#leave(128 + constants.signals[signal]))
+    this.#tui.start()
+    return follow(this.#client, {
+      onFrame: (frame) => void this.#draw(frame),
+      onOffline: () => {
+        this.#online = false
+        this.#tui.requestRender()
+      },
+    }).finally(() => this.#tui.stop())
+  }
+
+  #leave(code: number): never {
+    this.#tui.setLayoutRoot(this.#history)
+    this.#tui.stop()
+    process.exit(code)
+  }
+
+  #status(): string {
+    const { model = '', tokens = 0, busy, asking } = this.#frame ?? {}
+    const state = this.#online ? (asking ? 'asking' : busy ? 'working' : 'ready') : 'offline'
+    const facts = [say(strings.state[state]), inert(model), say(strings.tokens(compact.format(tokens)))]
+    return ` ${LIGHTS[state]('●')} ${dim(facts.join(' · '))}`
+  }
+
+  #draw(frame: Frame): void {
+    if (this.#frame?.asking && !frame.asking) this.#choices.offer()
+    for (const entry of frame.entries) {
+      for (const block of blocksOf(entry, this.#last)) this.#history.addChild(block)
+      // An open question keeps its buttons while other things arrive.
+      if (entry.type === 'reply' && entry.buttons?.length) this.#choices.offer(entry.buttons)
+      else if (!frame.asking) this.#choices.offer()
+      this.#last = entry
+    }
+    if (frame.preview !== this.#frame?.preview) {
+      this.#live.clear()
+      if (frame.preview) for (const part of [new Spacer(1), markdown(frame.preview)]) this.#live.addChild(part)
+    }
+    this.#frame = frame
+    this.#online = true
+    this.#tui.requestRender()
+  }
+
+  #takes(key: string): boolean {
+    const isEmpty = this.#editor.getText() === ''
+    const isWorking = this.#frame?.busy && !this.#editor.isShowingAutocomplete()
+    if (isEmpty && (matchesKey(key, 'ctrl+c') || matchesKey(key, 'ctrl+d'))) this.#leave(0)
+    if (matchesKey(key, 'ctrl+c')) this.#editor.setText('')
+    else if (isWorking && matchesKey(key, 'escape')) this.#send(tap('/stop'))
+    else if (!(isEmpty && this.#choices.takes(key))) return false
+    this.#tui.requestRender()
+    return true
+  }
+
+  #attach(files: readonly string[]): void {
+    this.#files = files
+    this.#attachments.clear()
+    for (const path of files) this.#attachments.addChild(attached(path))
+  }
+
+  #submit(text: string): void {
+    const files = this.#files
+    const [, command, rest = ''] = /^\/(attach|quit|exit)(?:\s+(.*))?$/s.exec(text) ?? []
+    const giveBack = (): void => {
+      this.#editor.setText([text, this.#editor.getText()].filter(Boolean).join('\n'))
+      this.#attach([...new Set([...files, ...this.#files])])
+    }
+    if (!text && files.length === 0) return
+    this.#editor.addToHistory(text)
+    try {
+      if (command === 'attach') return this.#attach([...files, fileAt(rest.trim())])
+      if (command) this.#leave(0)
+      // A command leaves the attachments for the next message.
+      const sent = text.startsWith('/') ? [] : files
+      this.#send(message(text, sent), giveBack)
+      if (sent.length > 0) this.#attach([])
+    } catch (error) {
+      this.#history.addChild(remark(say(explain(error))))
+      giveBack()
+    }
+  }
+
+  #send(input: LocalInput, giveBack?: () => void): void {
+    this.#client('writeTerminal', input).catch((error: unknown) => {
+      this.#history.addChild(remark(say(giveBack ? strings.notSent : explain(error))))
+      giveBack?.()
+      this.#tui.requestRender()
+    })
+  }
+}
+
+export async function openScreen(files: readonly string[]): Promise<void> {
+  const client = await connect()
+  await new Screen(client, await client('greetTerminal'), files).run()
+}

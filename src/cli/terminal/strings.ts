@@ -1,0 +1,80 @@
+import type { Localized } from '../../core/i18n.ts'
+
+export const strings = {
+  welcome: {
+    en: 'Enter sends · Alt+Enter adds a line · / lists commands · Esc stops · Ctrl+C leaves',
+    'zh-TW': 'Enter 傳送 · Alt+Enter 換行 · / 列出指令 · Esc 停止 · Ctrl+C 離開',
+    'zh-CN': 'Enter 发送 · Alt+Enter 换行 · / 列出命令 · Esc 停止 · Ctrl+C 退出',
+    ja: 'Enter 送信 · Alt+Enter 改行 · / コマンド一覧 · Esc 停止 · Ctrl+C 終了',
+    ko: 'Enter 전송 · Alt+Enter 줄 바꿈 · / 명령 목록 · Esc 중지 · Ctrl+C 종료',
+  },
+  choose: {
+    en: '↑ ↓ and Enter choose, or type an answer',
+    'zh-TW': '用 ↑ ↓ 和 Enter 選擇，或直接輸入回答',
+    'zh-CN': '用 ↑ ↓ 和 Enter 选择，或直接输入回答',
+    ja: '↑ ↓ と Enter で選ぶか、回答を入力',
+    ko: '↑ ↓ 와 Enter 로 고르거나 답을 입력하세요',
+  },
+  state: {
+    ready: { en: 'connected', 'zh-TW': '已連線', 'zh-CN': '已连接', ja: '接続中', ko: '연결됨' },
+    working: { en: 'working', 'zh-TW': '處理中', 'zh-CN': '处理中', ja: '作業中', ko: '작업 중' },
+    asking: { en: 'waiting for you', 'zh-TW': '等你回答', 'zh-CN': '等你回答', ja: '回答待ち', ko: '답을 기다리는 중' },
+    offline: { en: 'reconnecting', 'zh-TW': '重新連線中', 'zh-CN': '重新连接中', ja: '再接続中', ko: '다시 연결 중' },
+  },
+  tokens: (count: string): Localized => ({
+    en: `${count} tokens`,
+    'zh-TW': `${count} 個 token`,
+    'zh-CN': `${count} 个 token`,
+    ja: `${count} トークン`,
+    ko: `${count} 토큰`,
+  }),
+  attach: {
+    en: 'Attach a file or picture to the next message',
+    'zh-TW': '在下一則訊息附上檔案或圖片',
+    'zh-CN': '在下一条消息附上文件或图片',
+    ja: '次のメッセージにファイルや画像を添付',
+    ko: '다음 메시지에 파일이나 사진 첨부',
+  },
+  quit: {
+    en: 'Leave the terminal. The bot keeps running',
+    'zh-TW': '離開終端機，機器人會繼續執行',
+    'zh-CN': '退出终端，机器人会继续运行',
+    ja: 'ターミナルを終了（ボットは動き続けます）',
+    ko: '터미널 종료 (봇은 계속 실행됩니다)',
+  },
+  noFile: (path: string): Localized => ({
+    en: `"${path}" is not a file.`,
+    'zh-TW': `「${path}」不是檔案。`,
+    'zh-CN': `“${path}”不是文件。`,
+    ja: `「${path}」はファイルではありません。`,
+    ko: `"${path}"은(는) 파일이 아닙니다.`,
+  }),
+  notSent: {
+    en: 'That was not sent. It is back in the editor.',
+    'zh-TW': '訊息沒有送出，已放回輸入框。',
+    'zh-CN': '消息没有发出，已放回输入框。',
+    ja: '送信できませんでした。入力欄に戻しました。',
+    ko: '보내지 못했습니다. 입력창에 되돌려 놓았습니다.',
+  },
+  nothingToSend: {
+    en: 'There is nothing to send. Pipe text in, or give it with -p.',
+    'zh-TW': '沒有可傳送的內容。請用管線輸入文字，或以 -p 指定。',
+    'zh-CN': '没有可发送的内容。请用管道输入文字，或用 -p 指定。',
+    ja: '送る内容がありません。パイプで渡すか -p で指定してください。',
+    ko: '보낼 내용이 없습니다. 파이프로 넘기거나 -p 로 지정하세요.',
+  },
+  tooLong: (limit: number): Localized => ({
+    en: `That is over ${limit} characters. Attach it as a file instead.`,
+    'zh-TW': `內容超過 ${limit} 個字元，請改用附件。`,
+    'zh-CN': `内容超过 ${limit} 个字符，请改用附件。`,
+    ja: `${limit} 文字を超えています。ファイルとして添付してください。`,
+    ko: `${limit}자를 넘습니다. 파일로 첨부하세요.`,
+  }),
+  unattended: {
+    en: 'The agent needed an answer, so the turn was stopped. Run dsh-parley chat in a terminal to give one.',
+    'zh-TW': '代理需要你回答，因此已停止。請在終端機執行 dsh-parley chat 來回答。',
+    'zh-CN': '智能体需要你回答，因此已停止。请在终端运行 dsh-parley chat 来回答。',
+    ja: 'エージェントが回答を求めたため停止しました。回答するにはターミナルで dsh-parley chat を実行してください。',
+    ko: '에이전트가 답을 필요로 해서 중지했습니다. 답하려면 터미널에서 dsh-parley chat 을 실행하세요.',
+  },
+} as const

@@ -1,0 +1,181 @@
+import { execFileSync } from 'node:child_process'
+import { describe, expect, test } from 'vitest'
+import { calls, fails, gate, says } from '../simulators/model.ts'
+import { eventually } from '../support/dsh.ts'
+import { Tmux } from '../support/tmux.ts'
+import { sharedWorld } from '../support/worlds.ts'
+
+const world = sharedWorld({ on: [] })
+const { model } = world
+const never = () => gate().opened
+const open = (size?) => new Tmux(world, size).start()
+const count = (text, part) => text.split(part).length - 1
+const MODES = ['alternate_on', 'cursor_flag', 'mouse_any_flag', 'wrap_flag']
+const RESTORED = '0 1 0 1'
+
+describe('fullscreen', () => {
+  test('a turn streams, shows its work in blocks, and ends as one copy', async () => {
+    using tmux = await open()
+    const held = gate()
+    const todos = [
+      { content: 'Count', status: 'completed' },
+      { content: 'Report', status: 'in_progress' },
+    ]
+    model.when(
+      'do the work',
+      calls('todo_write', { todos }),
+      calls('bash', { command: 'echo counted', description: 'Count' }),
+      says(['The **first** half, a_b[0] for $5 or $6. ', held.opened, '\n\n```js\nconst second = "half"\n```']),
+    )
+    tmux.enter('do the work')
+    const during = await tmux.shows('The first half, a_b[0] for $5 or $6.')
+    expect(during).toMatch(/✓ Count\s+▸ Report\s+● bash echo counted/)
+    expect(during).toContain('working')
+    held.open()
+    const after = await tmux.shows(/const second[\s\S]*connected · .+ · [1-9][\d.]*K? tokens/)
+    expect(count(after, 'The first half')).toBe(1)
+    expect(tmux.painted).toContain('mconst\u001b[')
+  })
+
+  test('an approval takes an arrow and Enter, and Enter alone approves nothing', async () => {
+    using tmux = await open()
+    const remove = calls('bash', { command: 'touch made; rm made && echo gone', description: 'Remove' })
+    model.when('tidy up', remove, ({ toolResult }) => says(`Result: ${toolResult}`))
+    tmux.enter('tidy up')
+    await tmux.shows('↑ ↓ and Enter')
+    tmux.press('Enter', 'Down', 'Down')
+    expect(await tmux.shows('▸ Deny')).toContain('waiting for you')
+    tmux.press('Up', 'Enter')
+    expect(await tmux.shows('Result: gone')).not.toContain('↑ ↓ and Enter')
+  })
+
+  test('Esc stops a turn', async () => {
+    using tmux = await open()
+    model.when('go on for ever', says(['Chapter one', never()]))
+    tmux.enter('go on for ever')
+    await tmux.shows('Chapter one')
+    tmux.press('Escape')
+    await tmux.shows(/Stopped\.[\s\S]*connected/)
+  })
+
+  test('Chinese and emoji keep the cursor on its cell, and are deleted whole', async () => {
+    using tmux = await open()
+    tmux.type('你好🙂a𠮷👨‍👩‍👧')
+    await tmux.shows('你好🙂a𠮷')
+    tmux.press('BSpace', 'BSpace')
+    await eventually(() => tmux.ask('cursor_x') === '8')
+    tmux.press('Enter')
+    await tmux.shows(/echo: 你好🙂a\s*\n/)
+  })
+
+  test('a paste and Alt+Enter make lines, Up brings a message back, and commands complete', async () => {
+    using tmux = await open()
+    tmux.paste('line one\nline two')
+    tmux.press('M-Enter')
+    tmux.enter('line three')
+    expect((await model.asked('line three')).prompt).toContain('line one\nline two\nline three')
+    await tmux.shows(/echo: [\s\S]*connected/)
+    using second = await open()
+    second.press('Up')
+    await second.shows('line three')
+    second.press('C-c')
+    second.type('/sta')
+    await second.shows('status')
+  })
+
+  test('a resize lays the text out again', async () => {
+    using tmux = await open({ width: 100, height: 20 })
+    const words = 'alpha beta gamma delta epsilon zeta eta theta iota kappa lambda omega'
+    model.when('wide please', says(words))
+    tmux.enter('wide please')
+    await tmux.shows(words)
+    tmux.run('resize-window', '-x', '30', '-y', '24')
+    await tmux.shows(/alpha beta gamma delta\s*\n epsilon[\s\S]*omega[\s\S]*\n─{30}\n ● connected/)
+  })
+
+  test("escape codes in the model's text are not obeyed", async () => {
+    using tmux = await open()
+    const title = tmux.ask('pane_title')
+    model.when('be sly', says('A\u001b]2;taken\u0007B\u001b[?1049lC\u009b2JD &#27;[41mE\n\n`\u001b[41mF`'))
+    tmux.enter('be sly')
+    await tmux.shows(/A.*BCD[\s\S]*F[\s\S]*connected/)
+    expect(tmux.ask('pane_title', 'alternate_on')).toBe(`${title} 1`)
+    expect(tmux.painted).not.toContain('\u001b[41m')
+  })
+
+  test('Ctrl-C clears the line and then leaves, with the screen restored', async () => {
+    using tmux = await open()
+    expect(tmux.ask(...MODES)).not.toBe(RESTORED)
+    tmux.type('half a thought')
+    await tmux.shows('half a thought')
+    tmux.press('C-c')
+    await eventually(() => !tmux.screen.includes('half a thought'))
+    tmux.press('C-c')
+    await tmux.shows('left with 0')
+    expect(tmux.ask(...MODES)).toBe(RESTORED)
+  })
+
+  test('a termination signal restores the screen too', async () => {
+    using tmux = await open()
+    process.kill(Number(execFileSync('pgrep', ['-P', tmux.ask('pane_pid')], { encoding: 'utf8' })), 'SIGTERM')
+    await tmux.shows('left with 143')
+    expect(tmux.ask(...MODES)).toBe(RESTORED)
+  })
+
+  test('an answer that came with no terminal open survives a crash, and is shown once', async () => {
+    const held = gate()
+    model.when('take your time', says('Here at last.', { after: held.opened }))
+    using first = await open()
+    first.enter('take your time')
+    await model.asked('take your time')
+    first.press('C-d')
+    await first.shows('left with 0')
+    held.open()
+    await world.settled()
+    await world.restart()
+    using second = await open()
+    await second.shows('Here at last.')
+    await world.dsh.end('SIGKILL')
+    await second.shows('reconnecting')
+    second.enter('into the void')
+    await second.shows(/not sent[\s\S]*─\n into the void/)
+    await world.boot()
+    await second.shows('connected')
+    second.press('Enter')
+    expect(count(await second.shows('echo: into the void'), 'Here at last.')).toBe(1)
+    using third = await open()
+    expect(third.screen).not.toContain('Here at last.')
+  })
+})
+
+describe('printing', () => {
+  test('-p prints the answer alone', async () => {
+    model.when('print this', says('Use `a_b`, **not** a_b or 2 * 3.\u001b[2J'))
+    expect(await world.cli('-p', 'print this')).toEqual({ code: 0, output: 'Use `a_b`, **not** a_b or 2 * 3.\n' })
+  })
+
+  test('a pipe is the message, alone or after -p', async () => {
+    const piped = world.command()
+    piped.child.stdin.end('from a pipe\n')
+    expect([await piped.exited, piped.output]).toEqual([0, 'echo: from a pipe\n'])
+    expect(await world.cli()).toMatchObject({ code: 1, output: expect.stringContaining('nothing to send') })
+  })
+
+  test('a command is answered', async () => {
+    expect(await world.cli('-p', '/help')).toMatchObject({ code: 0, output: expect.stringContaining('/stop') })
+  })
+
+  test('a failure and a question have their own statuses', async () => {
+    model.when('no money', fails(402))
+    expect((await world.cli('-p', 'no money')).code).toBe(1)
+    model.when('wipe it', calls('bash', { command: 'rm -r build', description: 'Wipe' }))
+    expect(await world.cli('-p', 'wipe it')).toMatchObject({ code: 3, output: expect.stringContaining('rm -r build') })
+  })
+
+  test('a mistyped command is not sent to the model, and a missing file is named', async () => {
+    expect((await world.cli('statsu')).code).toBe(1)
+    const missing = await world.cli('-p', 'see this', '--attach', 'nowhere.png')
+    expect(missing).toEqual({ code: 1, output: '"nowhere.png" is not a file.\n' })
+    expect([...model.about('statsu'), ...model.about('see this')]).toEqual([])
+  })
+})
