@@ -1,22 +1,52 @@
 import { once } from 'node:events'
 import { parentPort, Worker, workerData } from 'node:worker_threads'
+import { errorCode } from './i18n.ts'
+import { unlessAborted } from './tasks.ts'
+
+const HEAP_MB = 1024
+/** Buffers lie outside the heap and its limit, and a small file can unpack into gigabytes of them. */
+const MAX_GROWTH = 1.25 * HEAP_MB * 1024 * 1024
+
+/** The work needed more memory than it may have. */
+export class TooHeavy extends Error {}
+
+/** Lets costly work run one piece at a time, in the order of asking. */
+export class Turnstile {
+  #tail: Promise<unknown> = Promise.resolve()
+
+  async pass<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+    const before = this.#tail
+    const done = unlessAborted(before, signal).then(work)
+    this.#tail = Promise.allSettled([before, done]).then(() => {})
+    return done
+  }
+}
 
 /**
  * Runs a long computation off the event loop that we share with dsh, in a thread that ends with it and gives its
  * memory back. `name` is that of a file `<name>.worker.ts` anywhere under `src`, which calls `serveWorker`.
  */
 export async function inWorker<Input, Output>(name: string, input: Input, signal: AbortSignal): Promise<Output> {
+  signal.throwIfAborted()
   const worker = new Worker(new URL(`./${name}.worker.js`, import.meta.url), {
     workerData: input,
     execArgv: [],
-    resourceLimits: { maxOldGenerationSizeMb: 1024 },
+    resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
   })
+  const { promise: lost, reject } = Promise.withResolvers<never>()
+  const ceiling = process.memoryUsage.rss() + MAX_GROWTH
+  const watch = setInterval(() => process.memoryUsage.rss() > ceiling && reject(new TooHeavy('out of memory')), 100)
+  worker.on('error', () => {}).on('exit', () => reject(new Error(`the ${name} worker ended without an answer`)))
   try {
-    const [reply] = (await once(worker, 'message', { signal })) as [{ output: Output } | { error: string }]
+    const [reply] = (await Promise.race([once(worker, 'message', { signal }), lost])) as [
+      { output: Output } | { error: string },
+    ]
     if ('error' in reply) throw new Error(reply.error)
     return reply.output
+  } catch (error) {
+    throw errorCode(error) === 'ERR_WORKER_OUT_OF_MEMORY' ? new TooHeavy('out of memory') : error
   } finally {
-    worker.on('error', () => {})
+    clearInterval(watch)
     await worker.terminate()
   }
 }

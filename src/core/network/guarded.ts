@@ -1,5 +1,5 @@
 import { lookup } from 'node:dns'
-import { BlockList, isIP, type LookupFunction, type TcpNetConnectOpts } from 'node:net'
+import { BlockList, isIP, type LookupFunction } from 'node:net'
 import { networkInterfaces } from 'node:os'
 import { type Clock, SECOND } from '../clock.ts'
 import { errorCode } from '../i18n.ts'
@@ -27,10 +27,15 @@ export class FetchFailure extends Error {
   }
 }
 
+const familyOf = (address: string): 'ipv4' | 'ipv6' => (isIP(address) === 4 ? 'ipv4' : 'ipv6')
+
 function ranges(list: string): BlockList {
   const blocks = new BlockList()
-  for (const [address = '', bits] of list.split(' ').map((range) => range.split('/')))
-    blocks.addSubnet(address, Number(bits), isIP(address) === 4 ? 'ipv4' : 'ipv6')
+  for (const [address = '', bits] of list
+    .split(' ')
+    .filter(Boolean)
+    .map((range) => range.split('/')))
+    blocks.addSubnet(address, Number(bits), familyOf(address))
   return blocks
 }
 
@@ -47,41 +52,43 @@ export function isPublicAddress(address: string): boolean {
   return isIP(address) === 6 && GLOBAL_V6.check(address, 'ipv6') && !SPECIAL_V6.check(address, 'ipv6')
 }
 
-/** A server's own public address, and its neighbours', lead behind its firewall. */
-function isForeign(address: string): boolean {
-  if (!isPublicAddress(address)) return false
-  const own = Object.values(networkInterfaces()).flatMap((entries) => entries?.flatMap(({ cidr }) => cidr ?? []) ?? [])
-  return own.length === 0 || !ranges(own.join(' ')).check(address, isIP(address) === 4 ? 'ipv4' : 'ipv6')
-}
-
-/** The socket connects to the very answers that were checked, so a name cannot change its meaning in between. */
-const publicLookup: LookupFunction = (hostname, options, done) =>
-  lookup(hostname, { ...options, all: true }, (error, found) => {
-    try {
-      if (error) throw error
-      if (!found[0] || !found.every(({ address }) => isForeign(address))) throw new FetchFailure('private')
-    } catch (refusal) {
-      return done(refusal as Error, '')
-    }
-    return options.all ? done(null, found) : done(null, found[0].address, found[0].family)
-  })
-
 export interface Guard {
   /** Only `host` may reach private addresses. */
   readonly reach: Reach
-  /** Exceptions that the owner has made, each as `host` (on the usual ports) or `host:port`. */
+  /** Exceptions that the owner has made, each as `host` (on the usual port), `host:port` or a range like `10.1.0.0/16`. */
   readonly allowed?: readonly string[]
 }
 
-/** How to connect to `url` under `guard`. It throws for a private IP address, and its `lookup` fails for a private name. */
-export function routeTo(url: URL, { reach, allowed = [] }: Guard): TcpNetConnectOpts {
+function admits(address: string, allowed: readonly string[]): boolean {
+  if (ranges(allowed.filter((entry) => entry.includes('/')).join(' ')).check(address, familyOf(address))) return true
+  if (!isPublicAddress(address)) return false
+  // A server's own public address, and its neighbours', lead behind its firewall.
+  const own = Object.values(networkInterfaces()).flatMap((entries) => entries?.flatMap(({ cidr }) => cidr ?? []) ?? [])
+  return !ranges(own.join(' ')).check(address, familyOf(address))
+}
+
+/** The socket connects to the very answers that were checked, so a name cannot change its meaning in between. */
+function checkedLookup(allowed: readonly string[]): LookupFunction {
+  return (hostname, options, done) =>
+    lookup(hostname, { ...options, all: true }, (error, found) => {
+      try {
+        if (error) throw error
+        if (!found[0] || !found.every(({ address }) => admits(address, allowed))) throw new FetchFailure('private')
+      } catch (refusal) {
+        return done(refusal as Error, '')
+      }
+      return options.all ? done(null, found) : done(null, found[0].address, found[0].family)
+    })
+}
+
+/** Throws if `url` is refused as it is written. Otherwise gives the lookup that its name must pass, if there is one. */
+export function screen(url: URL, { reach, allowed = [] }: Guard): LookupFunction | undefined {
   if (!/^https?:$/.test(url.protocol) || url.username || url.password) throw new FetchFailure('address')
+  const spellings = [url.host, `${url.hostname}:${url.port || (url.protocol === 'https:' ? 443 : 80)}`]
+  if (reach === 'host' || allowed.some((entry) => spellings.includes(entry.toLowerCase()))) return undefined
   const host = url.hostname.replace(/^\[|\]$/g, '')
-  const port = Number(url.port || (url.protocol === 'https:' ? 443 : 80))
-  const isAllowed = allowed.some((entry) => [url.host, `${url.hostname}:${port}`].includes(entry.toLowerCase()))
-  if (reach === 'host' || isAllowed) return { host, port }
-  if (isIP(host) && !isForeign(host)) throw new FetchFailure('private')
-  return { host, port, lookup: publicLookup }
+  if (isIP(host) && !admits(host, allowed)) throw new FetchFailure('private')
+  return checkedLookup(allowed)
 }
 
 export interface FetchOptions extends Guard {
@@ -92,6 +99,8 @@ export interface FetchOptions extends Guard {
   /** For everything, redirects included. 30 s unless given. */
   readonly timeoutMs?: number
   readonly headers?: Readonly<Record<string, string>>
+  /** Makes this one request for a browser, which follows a redirect by itself. */
+  readonly relay?: { readonly method: string; readonly body: string | null }
 }
 
 export interface Fetched {
@@ -137,8 +146,8 @@ function failureOf(error: unknown): FetchFailure {
 
 /** The answer, or where it redirects to. */
 async function getOnce(url: URL, options: FetchOptions, signal: AbortSignal): Promise<Fetched | string> {
-  const { lookup } = routeTo(url, options)
-  const init = { redirect: 'manual', signal, headers: { ...HEADERS, ...options.headers } } as const
+  const lookup = screen(url, options)
+  const init = { ...options.relay, redirect: 'manual', signal, headers: { ...HEADERS, ...options.headers } } as const
   // dsh's own `fetch` may go through a proxy, which would resolve the name out of our sight.
   if (!lookup) return take(url, await fetch(url, init), options)
   const undici = await import('undici')
@@ -153,9 +162,9 @@ async function getOnce(url: URL, options: FetchOptions, signal: AbortSignal): Pr
 async function take(
   url: URL,
   { status, headers, body }: Response,
-  { maxBytes = 10 * 1024 * 1024 }: FetchOptions,
+  { maxBytes = 10 * 1024 * 1024, relay }: FetchOptions,
 ): Promise<Fetched | string> {
-  const location = REDIRECTS.has(status) && headers.get('location')
+  const location = !relay && REDIRECTS.has(status) && headers.get('location')
   if (location) {
     await body?.cancel()
     // Headers are read as Latin-1, and servers send UTF-8 here.

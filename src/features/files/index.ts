@@ -1,35 +1,26 @@
-import { mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises'
+import { mkdir, stat, writeFile } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import * as z from 'zod'
 import type { Feature } from '../../core/bot.ts'
 import { MINUTE } from '../../core/clock.ts'
 import { bytesIn, locate, Refusal } from '../../core/folders.ts'
 import { within } from '../../core/tasks.ts'
+import { Reader } from './reader.ts'
 
-/** Below the size at which dsh moves a result to a file, which this agent could not open. */
-const PAGE = 15_000
 const SHELL_MS = 2 * MINUTE
 
 /** What a confined agent has of the machine: its chat's folder, and at `sandbox` reach a shell sealed inside it. */
 export const files: Feature = {
   start({ harness, folders, config, clock }) {
+    const reader = new Reader(clock)
     harness.addTool({
       name: 'parley_read',
-      description: "Read a text file in this chat's folder, or list a directory there.",
+      description: 'Read a text, PDF, Word, Excel or PowerPoint file, or list a directory.',
       parameters: z.object({ path: z.string().default('.'), offset: z.number().min(0).default(0) }),
-      reaches: ['chat', 'sandbox'],
+      reaches: ['chat', 'sandbox', 'host'],
       repeatable: true,
-      run: ({ path, offset }, { session }) =>
-        folders.use(session, path, async (folder) => {
-          const target = await locate(folder, path)
-          const text = (await stat(target)).isDirectory()
-            ? (await readdir(target, { withFileTypes: true }))
-                .map((entry) => entry.name + (entry.isDirectory() ? '/' : ''))
-                .join('\n')
-            : await readFile(target, 'utf8')
-          const more = text.length > offset + PAGE ? `\n[More follows at offset ${offset + PAGE}.]` : ''
-          return (text.slice(offset, offset + PAGE).toWellFormed() || '[Empty.]') + more
-        }),
+      run: ({ path, offset }, { session, signal }) =>
+        folders.read(session, path, (file) => reader.read(file, Math.floor(offset), signal)),
     })
 
     harness.addTool({

@@ -1,0 +1,129 @@
+import { createReadStream } from 'node:fs'
+import { open, readdir, stat } from 'node:fs/promises'
+import { extname } from 'node:path'
+import { type Cancel, type Clock, MINUTE } from '../../core/clock.ts'
+import { Refusal } from '../../core/folders.ts'
+import { within } from '../../core/tasks.ts'
+import { inWorker, TooHeavy, Turnstile } from '../../core/worker.ts'
+import type { Extracted, Extraction } from './extract.worker.ts'
+import { faults } from './faults.ts'
+
+/** Below the size at which dsh moves a result to a file, which a confined agent could not open. */
+const PAGE = 15_000
+const HEAD_BYTES = 32 * 1024
+const DOCUMENTS = new Set(['pdf', 'docx', 'xlsx', 'pptx'])
+
+/** `rest` begins at `offset`. */
+function pageOf(rest: string, offset: number): string {
+  const page = rest.slice(0, PAGE).replace(/[\ud800-\udbff]$/, '')
+  const more = rest.length > PAGE ? `\n[More follows at offset ${offset + page.length}.]` : ''
+  return (page.toWellFormed() || (offset > 0 ? '[Nothing follows that offset.]' : '[Empty.]')) + more
+}
+
+async function headOf(file: string): Promise<Buffer> {
+  const handle = await open(file)
+  try {
+    const { buffer, bytesRead } = await handle.read(Buffer.alloc(HEAD_BYTES))
+    return buffer.subarray(0, bytesRead)
+  } finally {
+    await handle.close()
+  }
+}
+
+function decodes(head: Buffer, encoding: string): boolean {
+  try {
+    new TextDecoder(encoding, { fatal: true }).decode(head, { stream: true })
+    return true
+  } catch {
+    return false
+  }
+}
+
+/** Nothing if it is not text. Excel still writes CSV in the system's old encoding. */
+async function encodingOf(head: Buffer): Promise<string | undefined> {
+  const marked = { fffe: 'utf-16le', feff: 'utf-16be' }[head.toString('hex', 0, 2)]
+  if (marked) return marked
+  if (head.includes(0)) return undefined
+  if (decodes(head, 'utf-8')) return 'utf-8'
+  if (head.filter((byte) => byte < 9 || (byte > 13 && byte < 27)).length > head.length / 50) return undefined
+  const { analyse } = await import('chardet')
+  return analyse(head).find(({ name }) => !name.startsWith('UTF') && decodes(head, name))?.name ?? 'utf-8'
+}
+
+/** A little more than a page, without holding what comes before it. */
+async function textFrom(file: string, encoding: string, offset: number, signal: AbortSignal): Promise<string> {
+  const decoder = new TextDecoder(encoding)
+  let skip = offset
+  let text = ''
+  for await (const chunk of createReadStream(file, { signal })) {
+    const piece = decoder.decode(chunk, { stream: true })
+    text += piece.slice(skip)
+    skip = Math.max(0, skip - piece.length)
+    if (text.length > PAGE) return text
+  }
+  return text + decoder.decode()
+}
+
+/** Gives a file's text a page at a time, going by what is in it and not by its name. */
+export class Reader {
+  readonly #clock: Clock
+  readonly #turnstile = new Turnstile()
+  /** A long document is usually read on, so its text is kept for a while. */
+  #last: { key: string; extracted: Extracted; cancel: Cancel } | undefined
+
+  constructor(clock: Clock) {
+    this.#clock = clock
+  }
+
+  async read(file: string, offset: number, signal: AbortSignal): Promise<string> {
+    const entry = await stat(file)
+    if (entry.isDirectory()) {
+      const entries = await readdir(file, { withFileTypes: true })
+      const names = entries.map((inner) => inner.name + (inner.isDirectory() ? '/' : ''))
+      return pageOf(names.join('\n').slice(offset), offset)
+    }
+    if (!entry.isFile()) throw new Refusal('That is not an ordinary file.')
+    const named = extname(file).slice(1).toLowerCase()
+    if (entry.size === 0 && DOCUMENTS.has(named)) throw new Refusal(faults.empty)
+    const { kind, rest } = await this.#textOf(file, `${file} ${entry.size} ${entry.ctimeMs}`, offset, signal)
+    const mislabelled = offset === 0 && kind !== named && DOCUMENTS.has(named)
+    return (mislabelled ? `[Despite its name, this is a ${kind} file.]\n` : '') + pageOf(rest, offset)
+  }
+
+  async #textOf(
+    file: string,
+    key: string,
+    offset: number,
+    signal: AbortSignal,
+  ): Promise<{ kind: string; rest: string }> {
+    const head = await headOf(file)
+    const magic = head.toString('latin1', 0, 1024)
+    if (magic.startsWith('\xd0\xcf\x11\xe0')) throw new Refusal(faults.legacy)
+    const container = magic.startsWith('PK\x03\x04') ? 'zip' : /^\W*%PDF-/.test(magic) ? 'pdf' : undefined
+    if (container) {
+      const { kind, text } = await this.#extract({ file, container }, key, signal)
+      return { kind, rest: text.slice(offset) }
+    }
+    const encoding = await encodingOf(head)
+    if (!encoding) throw new Refusal(faults.binary)
+    return { kind: 'plain text', rest: await textFrom(file, encoding, offset, signal) }
+  }
+
+  async #extract(input: Extraction, key: string, signal: AbortSignal): Promise<Extracted> {
+    if (this.#last?.key === key) return this.#last.extracted
+    const extracted = await this.#turnstile
+      .pass(signal, () =>
+        within(this.#clock, MINUTE, signal, (own) => inWorker<Extraction, Extracted>('extract', input, own)),
+      )
+      .catch((error: Error) => {
+        if (error instanceof TooHeavy || error.name === 'TimeoutError') throw new Refusal(faults.heavy)
+        throw new Refusal(Object.values(faults).find((fault) => fault === error.message) ?? faults.damaged)
+      })
+    this.#last?.cancel()
+    const cancel = this.#clock.after(5 * MINUTE, () => {
+      this.#last = undefined
+    })
+    this.#last = { key, extracted, cancel }
+    return extracted
+  }
+}

@@ -1,0 +1,162 @@
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { unzipSync, zipSync } from 'fflate'
+import { expect, test } from 'vitest'
+import { calls, says } from '../simulators/model.ts'
+import { docx, partOf, pdf, png } from '../support/documents.ts'
+import { attempt } from '../support/tools.ts'
+import { sharedWorld } from '../support/worlds.ts'
+
+const world = sharedWorld({
+  on: ['wechat'],
+  configure(config) {
+    config.limits = { memberPerMinute: 1000 }
+    config.accounts.wechat.bubbleGapMs = 0
+  },
+})
+let count = 0
+
+/** A member's chat, with these files in its folder. */
+async function memberWith(files) {
+  const chat = world.member('wechat')
+  const marker = `marker-${++count}`
+  await attempt(world, chat, 'parley_write', { path: marker, content: '' })
+  const root = world.path('parley', 'chats')
+  const folder = join(
+    root,
+    readdirSync(root).find((name) => existsSync(join(root, name, marker))),
+  )
+  for (const [name, bytes] of Object.entries(files)) writeFileSync(join(folder, name), bytes)
+  return { chat, folder, read: (path, offset?) => attempt(world, chat, 'parley_read', { path, offset }) }
+}
+
+async function make(chat, args) {
+  const word = `document ${++count}.`
+  world.model.when(word, calls('parley_document', args), says('made'))
+  await chat.say(word)
+  const file = await chat.nextFile()
+  expect(await chat.next()).toBe('made')
+  return { ...file, path: /Saved as (.*), and/.exec(world.model.about(word).at(-1).toolResult)[1] }
+}
+
+test('a Word file arrives with its headings, lists, table and picture, and reads back', async () => {
+  const picture = png(200, 100)
+  const { chat, folder, read } = await memberWith({ 'chart.png': picture })
+  const markdown =
+    '# 季度報告\n\nA **bold** <b> & [link](https://example.com/a) [share](file://host/x)\u0000\u000b\n\n3. three\n   - inner\n\n| 品名 | Qty |\n|---|--:|\n| 茶 | 2 |\n\n![chart](chart.png)'
+  const { name, bytes, path } = await make(chat, { name: '../報告.docx', markdown })
+  expect([name, path]).toEqual(['報告.docx', 'documents/報告.docx'])
+  expect(bytes.equals(readFileSync(join(folder, path)))).toBe(true)
+  expect(Object.values(unzipSync(bytes)).some((part) => picture.equals(part))).toBe(true)
+  expect(partOf(bytes, 'word/styles.xml')).toContain('w:eastAsia="zh-TW"')
+  expect(partOf(bytes, 'word/numbering.xml')).toContain('<w:start w:val="3"/>')
+  expect(await read(path)).toBe(
+    '# 季度報告\nA bold <b> & link (https://example.com/a) share\n- three\n  - inner\n| 品名 | Qty |\n| 茶 | 2 |',
+  )
+})
+
+test('a workbook has typed cells, and only requested formulas', async () => {
+  const { chat, read } = await memberWith({})
+  const rows = [
+    ['品名', 'Qty', 'Day', 'Paid', 'Share'],
+    ['=1+1', 2, '2026-03-01', true, { value: 0.25, format: '0%' }],
+    ['007', 3.5, '2026-02-30', null, { formula: '=SUM(B2:B3)' }],
+  ]
+  const { bytes, path } = await make(chat, { name: 'a.xlsx', sheets: [{ name: '銷售', rows }] })
+  expect(partOf(bytes, 'xl/worksheets/sheet1.xml').match(/<f>.*?<\/f>/g)).toEqual(['<f>SUM(B2:B3)</f>'])
+  expect((await read(path)).split('\n')).toEqual([
+    '[Sheet 銷售]',
+    'A1: 品名 | B1: Qty | C1: Day | D1: Paid | E1: Share',
+    'A2: =1+1 | B2: 2 | C2: 2026-03-01 | D2: TRUE | E2: 25%',
+    'A3: 007 | B3: 3.5 | C3: 2026-02-30 | E3: 5.5 {=SUM(B2:B3)}',
+  ])
+})
+
+test("an owner's slides go on to further slides when they are full, and lose nothing", async () => {
+  const owner = world.owner('wechat')
+  const points = Array.from({ length: 25 }, (_, index) => `ポイント ${index} end`)
+  const markdown = `# 計画\n\nSubtitle\n\n## Points\n\n${points.map((point) => `- **a** ${point}`).join('\n')}`
+  const { bytes, path } = await make(owner, { name: 'plan.pptx', markdown })
+  const text = await attempt(world, owner, 'parley_read', { path })
+  expect(text).toMatch(/^\[Slide 1\]\n計画\nSubtitle\n\n\[Slide 2\]\nPoints\n/)
+  expect(text.match(/ポイント \d+ end/g)).toEqual(points)
+  expect(text.match(/^Points$/gm)).toHaveLength(3)
+  expect(partOf(bytes, 'ppt/slides/slide2.xml')).not.toContain('</a:r><a:pPr')
+})
+
+test('a document that cannot be made says why, and no picture comes from out of reach', async () => {
+  const secret = world.path('parley', 'secret.png')
+  writeFileSync(secret, png(4, 4))
+  const { chat, folder } = await memberWith({ 'fake.png': 'words', 'cut.png': png(4, 4).subarray(0, 10) })
+  symlinkSync(secret, join(folder, 'link.png'))
+  const showing = (path) => ({ name: 'a.docx', markdown: `![](${path})` })
+  const sheet = (name, cell) => ({ name: 'a.xlsx', sheets: [{ name, rows: [[cell]] }] })
+  for (const [args, reason] of [
+    [{ name: 'a.pdf', markdown: 'x' }, 'must end in'],
+    [{ name: 'a.xlsx', markdown: 'x' }, 'made from sheets'],
+    [{ name: 'a.pptx', markdown: ' ' }, 'made from markdown'],
+    [showing(secret), 'outside'],
+    [showing('link.png'), 'outside'],
+    [showing('fake.png'), 'not a PNG'],
+    [showing('cut.png'), 'not a PNG'],
+    [showing(`${world.model.url}/a.png`), 'must be a file'],
+    [sheet('a/b', 1), "A sheet's name"],
+    [sheet('a', { formula: 'WEBSERVICE(A2)' }), 'reaches outside'],
+  ])
+    expect(await attempt(world, chat, 'parley_document', args)).toContain(reason)
+  const owner = world.owner('wechat')
+  expect(await attempt(world, owner, 'parley_document', showing(secret))).toContain('out of reach')
+  expect(await attempt(world, owner, 'parley_read', { path: world.path('parley', 'config.json') })).toMatch(/^Error/)
+  expect([...chat.bubbles, ...owner.bubbles].filter(({ file }) => file)).toEqual([])
+})
+
+test('PDF and plain files are read by what is in them, a page at a time', async () => {
+  const long = `${'x'.repeat(14_999)}😀${'字'.repeat(100_000)}END`
+  const big5 = 'a96da6572cb971b8dc2ca661a77d0aa4fda470a9fa2cb36fac4fa440add3a4a4a4e5aabab4fab8d5c0c9aed7'
+  const { read } = await memberWith({
+    'a.pdf': pdf('Invoice 42', '发票'),
+    'really-pdf.docx': pdf('Inside'),
+    'scan.pdf': pdf(''),
+    'long.txt': long,
+    'wide.txt': Buffer.from('\ufeff안녕', 'utf16le'),
+    'old.csv': Buffer.from(big5, 'hex'),
+  })
+  expect(await read('a.pdf')).toBe('[Page 1]\nInvoice 42\n发票')
+  expect(await read('really-pdf.docx')).toBe('[Despite its name, this is a pdf file.]\n[Page 1]\nInside')
+  expect(await read('scan.pdf')).toContain('scanned')
+  expect(await read('long.txt')).toMatch(/x\n\[More follows at offset 14999\.\]$/)
+  expect(await read('long.txt', 14_999)).toMatch(/^😀字/)
+  expect(await read('long.txt', long.length - 4)).toBe('字END')
+  expect(await read('wide.txt')).toBe('안녕')
+  expect(await read('old.csv')).toContain('姓名,電話,地址')
+})
+
+test('a file that cannot be read gets a clear sentence, and the next message works', async () => {
+  const paragraph = (text) => `<w:document><w:p><w:t>${text}</w:t></w:p></w:document>`
+  const lock = `/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<${'11'.repeat(32)}>/U<${'22'.repeat(32)}>>>/ID[<00><00>]`
+  const cases = [
+    ['empty.docx', '', 'is empty'],
+    ['cut.docx', docx(paragraph('words')).subarray(0, 150), 'damaged'],
+    ['unfinished.docx', docx('<w:document><w:p>'), 'damaged'],
+    ['cut.pdf', '%PDF-1.7\nnothing', 'damaged'],
+    ['locked.pdf', pdf('x', '', lock), 'needs a password'],
+    ['bomb.docx', docx(paragraph('x'), 4e9), 'far more'],
+    ['sly-bomb.docx', docx(paragraph('x'.repeat(5e6)), 100), 'damaged'],
+    ['old.doc', Buffer.from('d0cf11e0a1b11ae1', 'hex'), 'old Office file'],
+    ['archive.xlsx', zipSync({ 'a.txt': new Uint8Array(1) }), 'zip archive'],
+    ['picture.pdf', png(8, 8), 'is not text, PDF'],
+  ]
+  const { chat, read } = await memberWith(Object.fromEntries(cases))
+  for (const [name, , sentence] of cases)
+    expect(await read(name), name).toMatch(new RegExp(`^Error: That .*${sentence}`))
+  expect(await chat.ask('still there?')).toBe('echo: still there?')
+})
+
+test('the tools for documents and links add little to each request', async () => {
+  await world.member('wechat').ask('hello')
+  const ours = world.model.requests
+    .at(-1)
+    .body.tools.filter((tool) => /_(read|document|link)$/.test(tool.function.name))
+  expect(ours).toHaveLength(3)
+  expect(Buffer.byteLength(JSON.stringify(ours))).toBeLessThan(1400)
+})
