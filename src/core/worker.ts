@@ -1,11 +1,14 @@
-import { once } from 'node:events'
+import { totalmem } from 'node:os'
 import { parentPort, Worker, workerData } from 'node:worker_threads'
 import { errorCode } from './i18n.ts'
 import { unlessAborted } from './tasks.ts'
 
 const HEAP_MB = 1024
 /** Buffers lie outside the heap and its limit, and a small file can unpack into gigabytes of them. */
-const MAX_GROWTH = 1.25 * HEAP_MB * 1024 * 1024
+const MAX_GROWTH = Math.min(
+  1.25 * HEAP_MB * 1024 * 1024,
+  Math.min(totalmem(), process.constrainedMemory() || totalmem()) / 3,
+)
 
 /** The work needed more memory than it may have. */
 export class TooHeavy extends Error {}
@@ -33,18 +36,19 @@ export async function inWorker<Input, Output>(name: string, input: Input, signal
     execArgv: [],
     resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
   })
-  const { promise: lost, reject } = Promise.withResolvers<never>()
+  const { promise, resolve, reject } = Promise.withResolvers<{ output: Output } | { error: string }>()
   const ceiling = process.memoryUsage.rss() + MAX_GROWTH
   const watch = setInterval(() => process.memoryUsage.rss() > ceiling && reject(new TooHeavy('out of memory')), 100)
-  worker.on('error', () => {}).on('exit', () => reject(new Error(`the ${name} worker ended without an answer`)))
+  worker
+    .on('message', resolve)
+    .on('error', (error) =>
+      reject(errorCode(error) === 'ERR_WORKER_OUT_OF_MEMORY' ? new TooHeavy('out of memory') : error),
+    )
+    .on('exit', () => reject(new Error(`the ${name} worker ended without an answer`)))
   try {
-    const [reply] = (await Promise.race([once(worker, 'message', { signal }), lost])) as [
-      { output: Output } | { error: string },
-    ]
+    const reply = await unlessAborted(promise, signal)
     if ('error' in reply) throw new Error(reply.error)
     return reply.output
-  } catch (error) {
-    throw errorCode(error) === 'ERR_WORKER_OUT_OF_MEMORY' ? new TooHeavy('out of memory') : error
   } finally {
     clearInterval(watch)
     await worker.terminate()

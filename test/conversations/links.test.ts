@@ -124,6 +124,16 @@ describe.skipIf(!(await findBrowser(undefined)))('in the browser', () => {
       await target.stop()
     }
   }, 120_000)
+
+  test('a page whose script never ends is given up, and the next message works', async () => {
+    const mei = world.member('line')
+    const page = `<p>Before</p><script>const call = new XMLHttpRequest(); call.open('GET', '/spinning', false); call.send(); for (;;);</script>`
+    const waiting = read(mei, site.serve('/spin', page))
+    await site.until(() => site.visits.includes('/spinning'))
+    await world.advance(61_000)
+    expect(await waiting).toMatch(/could not open it.*\nBefore$/)
+    expect(await mei.ask('still there?')).toBe('echo: still there?')
+  })
 })
 
 test('without a browser, a page that needs scripts says so', async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { isPublicAddress, screen } from '../../src/core/network/guarded.ts'
+import { FetchFailure, isPublicAddress, screen } from '../../src/core/network/guarded.ts'
 
 // Nothing here opens a connection or looks up a name.
 
@@ -23,6 +23,6 @@ test('an exception covers what it names and no more', () => {
   expect(check('http://wiki.lan:22/')).toBeTypeOf('function')
   expect(() => check('http://10.9.1.1/')).not.toThrow()
   for (const url of ['http://10.0.0.5/', 'http://10.8.1.1/', 'http://[::1]/'])
-    expect(() => check(url)).toThrow('private')
+    expect(() => check(url)).toThrow(new FetchFailure('private'))
   for (const url of ['ftp://wiki.lan/', 'http://a:b@wiki.lan/']) expect(() => check(url)).toThrow('not an http')
 })

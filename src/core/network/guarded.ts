@@ -99,8 +99,8 @@ export interface FetchOptions extends Guard {
   /** For everything, redirects included. 30 s unless given. */
   readonly timeoutMs?: number
   readonly headers?: Readonly<Record<string, string>>
-  /** Makes this one request for a browser, which follows a redirect by itself. */
-  readonly relay?: { readonly method: string; readonly body: string | null }
+  /** Makes this one request for a browser, which follows a redirect by itself. A page's requests share one `budget`. */
+  readonly relay?: { readonly method: string; readonly body: string | null; readonly budget: { bytes: number } }
 }
 
 export interface Fetched {
@@ -174,7 +174,8 @@ async function take(
   let size = 0
   for await (const chunk of body ?? []) {
     size += chunk.length
-    if (size > maxBytes) throw new FetchFailure('size')
+    if (relay) relay.budget.bytes -= chunk.length
+    if (size > maxBytes || (relay && relay.budget.bytes < 0)) throw new FetchFailure('size')
     chunks.push(chunk)
   }
   return { url: url.href, status, headers, body: Buffer.concat(chunks) }

@@ -4,6 +4,21 @@ import FormulaParser from 'fast-formula-parser'
 /** Days from Excel's first to 1970. */
 const EPOCH = 25_569
 
+const valuesIn = (args: { value: unknown }[]): unknown[] => args.map(({ value }) => value).flat(2)
+const extreme =
+  (pick: (a: number, b: number) => number) =>
+  (...args: { value: unknown }[]): number => {
+    const numbers = valuesIn(args).filter((value) => typeof value === 'number')
+    return numbers.reduce((a, b) => pick(a, b), numbers[0] ?? 0)
+  }
+
+/** Everyday functions that the library lacks. */
+const MISSING = {
+  MAX: extreme(Math.max),
+  MIN: extreme(Math.min),
+  COUNTA: (...args: { value: unknown }[]): number => valuesIn(args).filter((value) => value !== null).length,
+}
+
 /**
  * Stores each formula's result beside it, since the previews on phones calculate nothing. One that cannot be worked
  * out here has none, and neither has any that depends on it. Excel works them all out again on opening.
@@ -34,6 +49,7 @@ export function calculate(book: ExcelJS.Workbook): void {
 
   const newParser = (): FormulaParser =>
     new FormulaParser({
+      functions: MISSING,
       onCell: ({ sheet, row, col }) => at(sheet, row, col),
       onRange({ sheet, from, to }) {
         const { rowCount, columnCount } = book.getWorksheet(sheet) as ExcelJS.Worksheet

@@ -91,29 +91,6 @@ export function fitted(
   return { width: width * scale, height: height * scale }
 }
 
-const FONTS = {
-  'zh-TW': 'Microsoft JhengHei',
-  'zh-CN': 'Microsoft YaHei',
-  ja: 'Yu Gothic',
-  ko: 'Malgun Gothic',
-} as const
-
-/** The same Han character is drawn differently in each language, so the document has to say which it is in. */
-export function eastAsian({ tree, language }: Source): { tag: string; font: string } {
-  const text = JSON.stringify(tree)
-  const signs = [
-    ['ko', /\p{Script=Hangul}/gu],
-    ['ja', /[\p{Script=Hiragana}\p{Script=Katakana}]/gu],
-    ['zh-TW', /[這們說與為國會來對學體發經點實]/g],
-    ['zh-CN', /[这们说为个时对发经点实业报务]/g],
-  ] as const
-  const [best] = signs
-    .map(([tag, sign]) => ({ tag, count: text.match(sign)?.length ?? 0 }))
-    .sort((a, b) => b.count - a.count)
-  const found = best?.count ? best.tag : language === 'en' ? 'zh-CN' : language
-  return { tag: found === 'ja' ? 'ja-JP' : found === 'ko' ? 'ko-KR' : found, font: FONTS[found] }
-}
-
 function spansOf(node: Nodes, style: Omit<Span, 'text'> = {}): Span[] {
   if (node.type === 'break') return [{ text: '\n' }]
   if (node.type === 'inlineCode') return [{ ...style, text: node.value, code: true }]

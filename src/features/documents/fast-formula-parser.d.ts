@@ -6,6 +6,7 @@ declare module 'fast-formula-parser' {
 
   export default class FormulaParser {
     constructor(options: {
+      functions: Record<string, (...args: { value: unknown }[]) => unknown>
       onCell(cell: Place & { sheet: string }): unknown
       onRange(range: { sheet: string; from: Place; to: Place }): unknown[][]
     })

@@ -17,7 +17,13 @@ export const INDENT_POINTS = 27
 
 export type Piece =
   | { readonly type: 'text'; readonly blocks: TextBlock[]; height: number }
-  | { readonly type: 'table'; readonly table: TableBlock; readonly heights: number[]; readonly height: number }
+  | {
+      readonly type: 'table'
+      readonly table: TableBlock
+      readonly shares: number[]
+      readonly heights: number[]
+      readonly height: number
+    }
 
 export interface Page {
   readonly title: readonly Span[]
@@ -95,6 +101,7 @@ function paginate(title: readonly Span[], blocks: readonly Block[]): Page[] {
       page.pieces.push({
         type: 'table',
         table: { ...table, rows },
+        shares,
         heights: [head, ...heights.slice(from, to)],
         height,
       })

@@ -1,21 +1,11 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate'
 import PptxGenJS from 'pptxgenjs'
-import {
-  blocksOf,
-  COLOURS,
-  eastAsian,
-  fitted,
-  type Source,
-  type Span,
-  sharesOf,
-  type TextBlock,
-  textOf,
-  widthOf,
-} from './content.ts'
+import { blocksOf, COLOURS, fitted, type Source, type Span, type TextBlock, textOf, widthOf } from './content.ts'
+import { eastAsian } from './fonts.ts'
 import { BODY, GAP, INDENT_POINTS, type Page, type Piece, POINTS, pagesOf } from './layout.ts'
 
-type Run = PptxGenJS.TextProps
-type Style = PptxGenJS.TextPropsOptions
+type Run = PptxGenJS.default.TextProps
+type Style = PptxGenJS.default.TextPropsOptions
 
 function runsOf(spans: readonly Span[], base: Style): Run[] {
   return (spans.length > 0 ? spans : [{ text: ' ' }]).flatMap((span: Span) =>
@@ -43,7 +33,12 @@ function paragraphOf({ spans, style, depth, marker }: TextBlock, base: Style, st
   })
   const counted = marker?.start !== undefined && { type: 'number', numberStartAt: startAt }
   const bullet = marker ? { indent: INDENT_POINTS, ...counted } : false
-  Object.assign(runs[0]?.options ?? {}, { bullet, indentLevel: Math.min(Math.max(0, depth - 1), 8), paraSpaceAfter: 8 })
+  Object.assign(runs[0]?.options ?? {}, {
+    bullet,
+    indentLevel: Math.min(Math.max(0, depth - 1), 8),
+    paraSpaceBefore: 4,
+    paraSpaceAfter: 4,
+  })
   Object.assign(runs.at(-1)?.options ?? {}, { breakLine: true })
   return runs
 }
@@ -55,25 +50,30 @@ function textRuns(blocks: readonly TextBlock[], base: Style): Run[] {
   })
 }
 
-function addTable(slide: PptxGenJS.Slide, { table, heights }: Piece & { type: 'table' }, y: number, base: Style): void {
+function addTable(
+  slide: PptxGenJS.default.Slide,
+  { table, shares, heights }: Piece & { type: 'table' },
+  y: number,
+  base: Style,
+): void {
   const rows = table.rows.map((row, index) =>
     row.map((spans, column) => ({
       text: runsOf(spans, { ...base, fontSize: POINTS.table, ...(index === 0 && { bold: true }) }),
       options: { align: table.align[column] ?? 'left', ...(index === 0 && { fill: { color: COLOURS.tint } }) },
     })),
   )
-  slide.addTable(rows as PptxGenJS.TableRow[], {
+  slide.addTable(rows as PptxGenJS.default.TableRow[], {
     x: BODY.x,
     y,
     w: BODY.w,
-    colW: sharesOf(table).map((share) => share * BODY.w),
+    colW: shares.map((share) => share * BODY.w),
     rowH: heights,
     valign: 'middle',
     border: { type: 'solid', pt: 0.75, color: COLOURS.line },
   })
 }
 
-function addPictures(slide: PptxGenJS.Slide, { pictures, width: taken }: Page): void {
+function addPictures(slide: PptxGenJS.default.Slide, { pictures, width: taken }: Page): void {
   const each = (BODY.w - taken) / pictures.length
   for (const [index, { picture, alt }] of pictures.entries()) {
     const { width, height } = fitted(picture, Math.min(each - GAP, picture.width / 48), BODY.h)
@@ -81,14 +81,14 @@ function addPictures(slide: PptxGenJS.Slide, { pictures, width: taken }: Page): 
       data: `image/${picture.type === 'jpg' ? 'jpeg' : picture.type};base64,${Buffer.from(picture.data).toString('base64')}`,
       altText: alt,
       x: BODY.x + taken + each * index + (each - width) / 2,
-      y: BODY.y + (BODY.h - height) / 2,
+      y: BODY.y + (taken > 0 ? 0 : (BODY.h - height) / 2),
       w: width,
       h: height,
     })
   }
 }
 
-function defineMasters(deck: PptxGenJS): void {
+function defineMasters(deck: PptxGenJS.default): void {
   const holder = (name: string, type: 'title' | 'body', options: object): object => ({
     placeholder: { options: { name, type, x: BODY.x, w: BODY.w, align: 'left', ...options }, text: '' },
   })
@@ -106,7 +106,7 @@ function defineMasters(deck: PptxGenJS): void {
     },
   }
   for (const [title, master] of Object.entries(masters))
-    deck.defineSlideMaster({ title, ...master } as PptxGenJS.SlideMasterProps)
+    deck.defineSlideMaster({ title, ...master } as PptxGenJS.default.SlideMasterProps)
 }
 
 /**
@@ -128,15 +128,16 @@ function mended(deck: Uint8Array, font: string): Uint8Array {
 export async function slides(source: Source): Promise<Uint8Array> {
   const { tag, font } = eastAsian(source)
   const pages = pagesOf(blocksOf(source))
-  const deck = new PptxGenJS()
+  // Its types describe a CommonJS module, and what is bundled is its ES one.
+  const deck = new (PptxGenJS as unknown as typeof PptxGenJS.default)()
   Object.assign(deck, { layout: 'LAYOUT_WIDE', author: 'dsh-parley', company: '', subject: '' })
   deck.title = textOf(pages[0]?.title ?? [])
   deck.theme = { headFontFace: 'Calibri', bodyFontFace: 'Calibri' }
   defineMasters(deck)
   for (const page of pages) {
     const title = textOf(page.title)
-    const base: Style =
-      widthOf(JSON.stringify(page.pieces) + title) > (JSON.stringify(page.pieces) + title).length ? { lang: tag } : {}
+    const words = title + JSON.stringify(page.pieces)
+    const base: Style = widthOf(words) > words.length ? { lang: tag } : {}
     const slide = deck.addSlide({ masterName: page.isCover ? 'cover' : 'content' })
     const fontSize = (page.isCover ? 42 : 30) * (widthOf(title) > 50 ? 0.7 : 1)
     slide.addText([{ text: title || ' ', options: { ...base, fontSize } }], { placeholder: 'title' })

@@ -14,17 +14,8 @@ import {
   TableRow,
   TextRun,
 } from 'docx'
-import {
-  type Block,
-  blocksOf,
-  COLOURS,
-  eastAsian,
-  fitted,
-  type Source,
-  type Span,
-  sharesOf,
-  type TableBlock,
-} from './content.ts'
+import { type Block, blocksOf, COLOURS, fitted, type Source, type Span, sharesOf, type TableBlock } from './content.ts'
+import { eastAsian } from './fonts.ts'
 
 /** A4 within margins of an inch, in twentieths of a point and in pixels. */
 const TEXT_WIDTH = 9026

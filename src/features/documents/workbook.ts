@@ -4,6 +4,8 @@ import { COLOURS, printable, widthOf } from './content.ts'
 import type { Cell, Sheet } from './request.ts'
 
 const MAX_WIDTH = 60
+const LINE_HEIGHT = 17
+const MAX_HEIGHT = 409
 const MAX_CELL_LENGTH = 32_767
 
 /** DDE, other workbooks and these functions would reach out from the computer of whoever opens the file. */
@@ -49,7 +51,13 @@ function fill(target: ExcelJS.Cell, cell: Cell): number {
   // Marked as text, it stays text even after somebody edits the cell.
   else if (/^[=+\-@]/.test(value)) target.numFmt = '@'
   const width = value.split('\n').reduce((most, line) => Math.max(most, widthOf(line)), 0)
-  if (width > MAX_WIDTH || value.includes('\n')) target.alignment = { wrapText: true, vertical: 'top' }
+  const lines = value.split('\n').reduce((sum, line) => sum + Math.max(1, Math.ceil(widthOf(line) / MAX_WIDTH)), 0)
+  if (lines > 1) {
+    target.alignment = { wrapText: true }
+    // Not every program fits a row to its text on opening.
+    const row = target.worksheet.getRow(target.fullAddress.row)
+    row.height = Math.min(MAX_HEIGHT, Math.max(row.height ?? 0, lines * LINE_HEIGHT))
+  }
   return width
 }
 
@@ -75,7 +83,14 @@ export async function workbook(sheets: readonly Sheet[]): Promise<Uint8Array> {
         target.fill = { type: 'pattern', pattern: 'solid', fgColor: { argb: `FF${COLOURS.tint}` } }
       }
     }
-    for (const [column, width] of widths.entries()) sheet.getColumn(column + 1).width = Math.min(width, MAX_WIDTH) + 2
+    for (const [column, width] of widths.entries()) {
+      sheet.getColumn(column + 1).width = Math.min(width, MAX_WIDTH) + 2
+      const below = sheet.findCell(2, column + 1)
+      const value = below?.value
+      const head = sheet.getCell(1, column + 1)
+      if (below?.formula || typeof value === 'number' || value instanceof Date)
+        head.alignment = { ...head.alignment, horizontal: 'right' }
+    }
   }
   calculate(book)
   return new Uint8Array(await book.xlsx.writeBuffer())

@@ -1,4 +1,3 @@
-import { createReadStream } from 'node:fs'
 import { open, readdir, stat } from 'node:fs/promises'
 import { extname } from 'node:path'
 import { type Cancel, type Clock, MINUTE } from '../../core/clock.ts'
@@ -55,13 +54,21 @@ async function textFrom(file: string, encoding: string, offset: number, signal: 
   const decoder = new TextDecoder(encoding)
   let skip = offset
   let text = ''
-  for await (const chunk of createReadStream(file, { signal })) {
-    const piece = decoder.decode(chunk, { stream: true })
-    text += piece.slice(skip)
-    skip = Math.max(0, skip - piece.length)
-    if (text.length > PAGE) return text
+  const buffer = Buffer.alloc(HEAD_BYTES)
+  const handle = await open(file)
+  try {
+    while (text.length <= PAGE) {
+      signal.throwIfAborted()
+      const { bytesRead } = await handle.read(buffer)
+      const piece = decoder.decode(buffer.subarray(0, bytesRead), { stream: bytesRead > 0 })
+      text += piece.slice(skip)
+      skip = Math.max(0, skip - piece.length)
+      if (bytesRead === 0) break
+    }
+    return text
+  } finally {
+    await handle.close()
   }
-  return text + decoder.decode()
 }
 
 /** Gives a file's text a page at a time, going by what is in it and not by its name. */

@@ -34,20 +34,24 @@ const OF_THE_WIRE = /^(?::|content-(?:encoding|length)$|transfer-encoding$|conne
 const VARIABLES = /^(?:PATH|HOME|LANG|LC_\w+|TZ|TMPDIR|TE?MP|XDG_\w+|SYSTEMROOT|WINDIR|USERPROFILE|(?:LOCAL)?APPDATA)$/i
 
 function relayFor(options: FetchOptions): (request: HTTPRequest) => Promise<void> {
-  let [requests, bytes] = [0, 0]
+  let requests = 0
+  const budget = { bytes: MAX_TOTAL_BYTES }
   const portable = (headers: Iterable<[string, string]>): Record<string, string> =>
     Object.fromEntries([...headers].filter(([name]) => !OF_THE_WIRE.test(name)))
   return async (request) => {
     if (/^(?:data|blob):/.test(request.url())) return request.continue()
-    if (!WANTED.has(request.resourceType()) || ++requests > MAX_REQUESTS || bytes > MAX_TOTAL_BYTES)
-      return request.abort()
+    if (!WANTED.has(request.resourceType()) || ++requests > MAX_REQUESTS) return request.abort()
     const answer = await guardedFetch(request.url(), {
       ...options,
       headers: portable(Object.entries(request.headers())),
-      relay: { method: request.method(), body: (request.hasPostData() && (await request.fetchPostData())) || null },
+      relay: {
+        method: request.method(),
+        budget,
+        body: (request.hasPostData() && (await request.fetchPostData())) || null,
+      },
     }).catch(() => undefined)
     if (!answer) return request.abort()
-    bytes += answer.body.length
+
     const headers = { ...portable(answer.headers), 'set-cookie': answer.headers.getSetCookie() }
     return request.respond({ status: answer.status, headers, body: answer.body })
   }

@@ -7,7 +7,7 @@ import { db } from '../../core/store/store.ts'
 import { literal } from '../../core/text/parse.ts'
 import { fold } from '../../core/text/words.ts'
 import { Grants } from './grants.ts'
-import type { McpGrant, McpServerView } from './methods.ts'
+import type { McpGrant, McpSave, McpServerView } from './methods.ts'
 import { Servers } from './servers.ts'
 import { isServerName, section, server } from './settings.ts'
 import { command, strings } from './strings.ts'
@@ -84,7 +84,8 @@ function addMethods(
     })
 
   methods.add('mcp.list', z.unknown(), list)
-  methods.add('mcp.save', named.extend({ settings: z.record(z.string(), z.unknown()) }), ({ name, settings }) => {
+  const saving = named.extend({ settings: z.record(z.string(), z.unknown()) })
+  methods.add<McpSave>('mcp.save', saving, ({ name, settings }) => {
     if (!isServerName(name)) throw new Problem(strings.badName)
     const changes = Object.fromEntries(Object.entries(settings).map(([key, value]) => [key, value ?? undefined]))
     const [fault] = validate(server, { ...config.section(section)[name], ...changes }).faults ?? []

@@ -3,6 +3,9 @@ import { join } from 'node:path'
 import { extractText, getDocumentProxy } from 'unpdf'
 import { faults } from '../faults.ts'
 
+// PDF.js then inflates into one large buffer, which the system gets back. It never gets this one's many small ones back.
+Reflect.deleteProperty(globalThis, 'DecompressionStream')
+
 export async function pdfText(file: string): Promise<string> {
   const bytes = await readFile(file)
   const pdf = await getDocumentProxy(new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length), {
