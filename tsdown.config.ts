@@ -1,5 +1,6 @@
 import { globSync, readdirSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { defineConfig, type Rolldown } from 'tsdown'
 
 /** Bundling copies other people's code, so their licences ship with it. */
@@ -37,6 +38,8 @@ const edits: readonly (readonly [file: RegExp, from: string, to: string])[] = [
   // We make its requests, so its own copy of undici would be loaded for nothing.
   [/discordjs.rest.dist.index\.mjs$/, 'import { FormData as FormData2 } from "undici"', 'const FormData2 = FormData'],
   [/discordjs.rest.dist.index\.mjs$/, 'import { request, Headers } from "undici"', 'let request'],
+  // Only its reader needs this, which brings in a package that has no licence.
+  [/exceljs.lib.stream.xlsx.workbook-reader\.js$/, "require('unzipper')", 'undefined'],
 ]
 
 const libraryEdits: Rolldown.Plugin = {
@@ -65,5 +68,7 @@ export default defineConfig({
   deps: { onlyBundle: false },
   // jsonc-parser's `main` is a UMD build whose `require` calls a bundler cannot follow.
   inputOptions: { resolve: { mainFields: ['module', 'main'] } },
+  // PDF.js loads these by name, for CJK fonts that a PDF does not embed.
+  copy: [{ from: fileURLToPath(new URL('cmaps', import.meta.resolve('pdfjs-dist/package.json'))), to: 'lib' }],
   plugins: [libraryEdits, licences],
 })

@@ -1,7 +1,8 @@
-import { lstat, readdir, realpath, stat } from 'node:fs/promises'
-import { dirname, join, relative, resolve } from 'node:path'
+import { lstat, mkdir, readdir, realpath, stat, writeFile } from 'node:fs/promises'
+import { dirname, join, parse, relative, resolve } from 'node:path'
 import type { Bot } from './bot.ts'
 import { errorCode } from './i18n.ts'
+import { safeName } from './media/names.ts'
 import { expand, isWithin } from './paths.ts'
 
 /** Its message is fit for a confined agent to read. */
@@ -72,6 +73,33 @@ export class Folders {
     const file = await realpath(expand(path, own.cwd))
     if (!harness.mayRead(session, file)) throw new Refusal(`${path} is out of reach.`)
     return work(file)
+  }
+
+  /**
+   * Stores a new file for an agent at any reach, beside any of the same name. `then` runs before another tool can
+   * touch it. Returns the path by which that agent can name it.
+   */
+  keep(
+    session: string,
+    subfolder: string,
+    name: string,
+    bytes: Uint8Array,
+    then?: (file: string) => Promise<void>,
+  ): Promise<string> {
+    const { chats } = this.#bot
+    return this.use(session, name, async (shared) => {
+      const chat = chats.byDshId(session)?.reach === 'host' && chats.ofSession(session)
+      const folder = chat ? chats.folderOf(chat, 'host') : shared
+      if (!chat) await this.ensureRoom(folder, bytes.length)
+      const place = await locate(folder, subfolder)
+      await mkdir(place, { recursive: true, mode: 0o700 })
+      const { name: stem, ext } = parse(safeName(name))
+      let free = stem + ext
+      for (let copy = 2; await lstat(join(place, free)).catch(() => undefined); copy++) free = `${stem}-${copy}${ext}`
+      await writeFile(join(place, free), bytes, { flag: 'wx', mode: 0o600 })
+      await then?.(join(place, free))
+      return chat ? join(place, free) : `${subfolder}/${free}`
+    })
   }
 
   async ensureRoom(folder: string, bytes: number): Promise<void> {

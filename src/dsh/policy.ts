@@ -25,13 +25,20 @@ export class Policy {
   /** What has been applied to each agent so far: its reach, then tools by name. */
   readonly #applied = new WeakMap<Agent, Set<string>>()
 
+  /** Gives a confined agent the tools of others that an owner has granted to its chat. */
+  lender:
+    | { lend(agent: Agent, tools: Services['tools']): void; allows(agent: Agent, tool: string): boolean }
+    | undefined
+
   constructor(ctx: Context) {
     this.#ctx = ctx
     ctx.inject(['tools'], (scope) => {
       scope.get('tools')?.guard(({ agent, name }) => {
         const reach = reachOf(ctx, agent)
         const allowed = !reach || reach === 'host' || this.#tools.get(name)?.reaches.includes(reach)
-        return allowed ? undefined : `${name} is not available in this chat.`
+        return allowed || (agent && this.lender?.allows(agent, name))
+          ? undefined
+          : `${name} is not available in this chat.`
       })
     })
     ctx.on('agent/created', ({ agent }) => void this.#tryApply(agent), { global: true })
@@ -104,6 +111,7 @@ export class Policy {
       applied.add(tool.name)
       register(tools, tool)
     }
+    if (reach !== 'host') this.lender?.lend(agent, tools)
   }
 
   /** On rc.8 a plan can be reviewed only in the web UI, where a chat's turn would wait for ever. */
