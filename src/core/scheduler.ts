@@ -1,16 +1,12 @@
-import { Cron } from 'croner'
 import { type Cancel, type Clock, HOUR, MINUTE } from './clock.ts'
 import type { Log } from './log.ts'
-import { db, type Store } from './store/store.ts'
+import { nextRun } from './schedule/calendar.ts'
+import { db, fixed, type Store } from './store/store.ts'
 
 export type When = { readonly at: number } | { readonly cron: string; readonly timeZone: string }
 
 /** Runs in the transaction that retires the job, so what it stores happens exactly once. */
 export type JobHandler = (payload: unknown, dueAt: number) => void
-
-function nextRun(cron: string, timezone: string, after: number): number | undefined {
-  return new Cron(cron, { timezone }).nextRun(new Date(after))?.getTime()
-}
 
 /** Durable jobs behind one timer. One that was missed runs once, late; a repeating one does not pile up. */
 export class Scheduler {
@@ -45,6 +41,10 @@ export class Scheduler {
     this.#store.afterCommit(() => this.#arm())
   }
 
+  dueAt(key: string): number | undefined {
+    return this.#store.get(db.selectFrom('jobs').select('due_at').where('key', '=', key))?.due_at
+  }
+
   cancel(key: string): void {
     this.#store.run(db.deleteFrom('jobs').where('key', '=', key))
   }
@@ -54,7 +54,7 @@ export class Scheduler {
       .selectFrom('jobs')
       .selectAll()
       .where('kind', 'in', [...this.#handlers.keys()])
-    return this.#store.get(known.orderBy('due_at').limit(1))
+    return this.#store.get(known.orderBy('due_at').limit(fixed(1)))
   }
 
   #arm(): void {

@@ -1,0 +1,70 @@
+import * as z from 'zod'
+import type { Bot } from '../../core/bot.ts'
+import { localTime } from '../../core/clock.ts'
+import { localize } from '../../core/i18n.ts'
+import { describeSchedule, listOf } from '../../core/schedule/describe.ts'
+import { schedulesOf } from '../../core/schedule/schedules.ts'
+import type { Schedule } from '../../core/schedule/table.ts'
+import type { Chat } from '../../core/store/tables.ts'
+import { fold } from '../../core/text/words.ts'
+import { commands, strings } from './strings.ts'
+
+const CANCEL =
+  /^(?:cancel|delete|remove|取消|刪除|删除|削除|取り消し|취소|삭제) ?(?:(all|全部|すべて|전체)|([#\d ,、]+))$/
+
+/** Listing, cancelling and confirming, for every kind of schedule. */
+export function addManagement(bot: Bot): void {
+  const { people, harness, events, outbox } = bot
+  const schedules = schedulesOf(bot)
+  const cancellable = (chat: Chat, contactId: number | null): Schedule[] =>
+    schedules
+      .in(chat)
+      .filter(({ contact_id }) => contact_id === contactId || people.roleOf(chat, contactId) === 'owner')
+
+  bot.commands.add(commands.reminders, ({ chat, message: { contact_id }, args }) => {
+    const [asked, all, numbers = ''] = CANCEL.exec(fold(args)) ?? []
+    if (!asked) {
+      const listed = schedules.in(chat)
+      if (listed.length === 0) return strings.none
+      const list = listOf(listed)
+      return localize((language) => `${list[language]}\n\n${strings.howToCancel[language]}`)
+    }
+    const ids = new Set(numbers.match(/\d+/g)?.map(Number))
+    const chosen = cancellable(chat, contact_id).filter((each) =>
+      all ? each.contact_id === contact_id : ids.has(each.id),
+    )
+    if (chosen.length < Math.max(ids.size, 1)) return strings.notYours
+    for (const schedule of chosen) schedules.cancel(schedule)
+    const list = listOf(chosen)
+    return localize((language) => `${strings.cancelled[language]}\n${list[language]}`)
+  })
+
+  harness.addTool({
+    name: 'parley_schedules',
+    description: 'List reminders, tasks and watches, or cancel one by its number.',
+    parameters: z.object({ cancel: z.number().optional() }),
+    reaches: ['chat', 'sandbox', 'host'],
+    repeatable: true,
+    async run({ cancel }, { session }) {
+      const { chat, row } = schedules.makerOf(session)
+      const line = (schedule: Schedule): string => describeSchedule(schedule).en
+      if (!cancel) return schedules.in(chat).map(line).join('\n') || 'Nothing is scheduled.'
+      const chosen = cancellable(chat, row.contact_id).find(({ id }) => id === cancel)
+      if (!chosen) throw new Error('This person has nothing here with that number.')
+      schedules.cancel(chosen)
+      return `Cancelled: ${line(chosen)}`
+    },
+  })
+
+  // The model may misreport what was set, or fail before it can say.
+  events.on('ended', ({ chat, messages, answer }) => {
+    const unconfirmed = schedules
+      .in(chat)
+      .filter(({ message_id }) => messages.some(({ id, origin }) => id === message_id && !origin))
+      .filter(({ due_at, time_zone }) => {
+        const [date = '', , time = ''] = localTime(due_at, time_zone).split(' ')
+        return ![date, time, time_zone].every((part) => answer.includes(part))
+      })
+    if (unconfirmed.length > 0) outbox.post(chat, listOf(unconfirmed), { messageId: messages.at(-1)?.id })
+  })
+}

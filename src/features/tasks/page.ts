@@ -1,0 +1,41 @@
+import { Parser } from 'htmlparser2'
+import type { Fetched } from '../../core/network/guarded.ts'
+import { digest } from '../../core/paths.ts'
+
+/** They hold tokens and build numbers that differ at every load. */
+const UNSEEN = new Set(['script', 'style', 'noscript', 'template', 'svg'])
+const INLINE = new Set(['a', 'b', 'i', 'u', 's', 'em', 'strong', 'span', 'code', 'small', 'sub', 'sup', 'time', 'font'])
+
+function visibleText(html: string): string {
+  const pieces: string[] = []
+  let hidden = 0
+  const edge = (tag: string, step: number): void => {
+    if (UNSEEN.has(tag)) hidden += step
+    else if (!INLINE.has(tag)) pieces.push(tag === 'td' || tag === 'th' ? ' ' : '\n')
+  }
+  new Parser({
+    onopentagname: (tag) => edge(tag, 1),
+    onclosetag: (tag) => edge(tag, -1),
+    ontext: (text) => void (hidden === 0 && pieces.push(text.replace(/\s+/g, ' '))),
+  }).end(html)
+  const lines = pieces.join('').split('\n')
+  return lines.flatMap((line) => line.replace(/ +/g, ' ').trim() || []).join('\n')
+}
+
+function decode(body: Buffer, type: string): string {
+  const [, charset] = /charset=["']?([\w-]+)/i.exec(`${type} ${body.toString('latin1', 0, 2048)}`) ?? []
+  try {
+    return new TextDecoder(charset).decode(body)
+  } catch {
+    return body.toString()
+  }
+}
+
+/** What a reader would see of it, a line for each block. */
+export function textOf({ headers, body }: Fetched): string {
+  const type = headers.get('content-type') ?? 'text/html'
+  if (!/text|json|xml/i.test(type)) return `${type}, ${body.length} bytes, ${digest(body.toString('base64'))}`
+  const text = decode(body, type)
+  if (/html/i.test(type)) return visibleText(text)
+  return /json|xml/i.test(type) ? text.replace(/(?<=,)(?=")|(?<=>)(?=<)/g, '\n') : text
+}

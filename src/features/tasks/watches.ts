@@ -1,0 +1,91 @@
+import type { Bot } from '../../core/bot.ts'
+import { MINUTE } from '../../core/clock.ts'
+import { approvalOptions } from '../../core/consent.ts'
+import { guardedFetch } from '../../core/network/guarded.ts'
+import { repeatOf } from '../../core/schedule/describe.ts'
+import { canReach, obstacleTo } from '../../core/schedule/errands.ts'
+import { schedulesOf } from '../../core/schedule/schedules.ts'
+import type { Schedule } from '../../core/schedule/table.ts'
+import type { Chat } from '../../core/store/tables.ts'
+import { within } from '../../core/tasks.ts'
+import { asMaterial } from '../../core/text/material.ts'
+import { fenceFor, literal } from '../../core/text/parse.ts'
+import { snippet } from '../../core/text/words.ts'
+import { changesBetween, keep } from './changes.ts'
+import { runErrand } from './errand.ts'
+import { strings } from './strings.ts'
+
+const MAX_PAGE_BYTES = 2 * 1024 * 1024
+/** One failure is a hiccup. */
+const TELL_AFTER_FAILURES = 3
+
+type Watched = Pick<Schedule, 'kind' | 'target' | 'cwd' | 'reach'>
+
+const fenced = (text: string): string => `${fenceFor(text)}\n${text}\n${fenceFor(text)}`
+
+/** What the watch sees now. What it throws is fit for the model. */
+export async function look(bot: Bot, chat: Chat, watched: Watched, signal: AbortSignal): Promise<string> {
+  const { harness, clock, chats } = bot
+  const { kind, reach } = watched
+  const target = watched.target ?? ''
+  if (kind === 'page') {
+    const page = await guardedFetch(target, { reach, clock, signal, maxBytes: MAX_PAGE_BYTES })
+    if (page.status >= 400) throw new Error(`That address answered with the status ${page.status}.`)
+    return keep((await import('./page.ts')).textOf(page))
+  }
+  if (reach === 'chat') throw new Error('This chat has no shell.')
+  const folder = chats.folderOf(chat, reach)
+  const { code, output } = await within(clock, MINUTE, signal, (own) =>
+    harness.watching.run(target, { reach, folder, cwd: watched.cwd ?? folder, signal: own }),
+  )
+  return keep(output.trimEnd() + (code === 0 ? '' : `\n[exit ${code}]`))
+}
+
+/** A command that will run unattended is always put to the person first, whatever it is. */
+export async function approveCommand(
+  { chats, questions }: Bot,
+  chat: Chat,
+  watch: Pick<Schedule, 'contact_id' | 'target' | 'cron' | 'every_ms'>,
+  signal: AbortSignal,
+): Promise<void> {
+  const command = watch.target ?? ''
+  // They would let a command look like another.
+  if (/(?![\n\t])[\p{Cc}\p{Cf}]/u.test(command)) throw new Error('The command has invisible characters.')
+  const language = chats.languageOf(chat)
+  const answer = await questions.ask(chat, {
+    text: `${strings.approve(literal(repeatOf(watch)?.[language] ?? ''))[language]}\n\n${fenced(command)}`,
+    options: approvalOptions(language),
+    otherwise: 'reminder',
+    answerers: watch.contact_id === null ? [] : [watch.contact_id],
+    signal,
+  })
+  if (answer?.chosen[0] !== 0) throw new Error('The user did not allow this. Nothing was set.')
+}
+
+/** While the chat cannot be told, nothing is checked. The next check then reports all that has changed since. */
+export async function checkWatch(bot: Bot, schedule: Schedule, chat: Chat): Promise<void> {
+  const schedules = schedulesOf(bot)
+  const language = bot.chats.languageOf(chat)
+  const { id, kind, text, contact_id, target } = schedule
+  const reach = schedules.reachOf(schedule, chat)
+  if (!reach) return
+  if (kind === 'command' && reach !== schedule.reach)
+    return schedules.settle(schedule, () => {
+      schedules.post(schedule, strings.lostReach(id)[language])
+      schedules.cancel(schedule)
+    })
+  const blocked = text ? await obstacleTo(bot, chat, contact_id) : !(await canReach(bot, chat))
+  if (blocked || schedules.isPending(schedule)) return
+  const seen = await look(bot, chat, { ...schedule, reach }, bot.tasks.signal).catch(() => undefined)
+  const what = snippet(target ?? '', 200)
+  schedules.settle(schedule, (reachNow) => {
+    if (reachNow !== reach) return
+    const failures = seen === undefined ? schedule.failures + 1 : 0
+    schedules.update(schedule, { failures, seen: seen ?? schedule.seen })
+    if (failures === TELL_AFTER_FAILURES) schedules.post(schedule, strings.unreadable(literal(what))[language])
+    if (seen === undefined || seen === schedule.seen) return
+    const changes = changesBetween(schedule.seen ?? '', seen)
+    if (text) runErrand(bot, schedule, reach, asMaterial(`[What changed in ${what}:]`, changes))
+    else schedules.post(schedule, `${strings.changed(literal(what))[language]}\n\n${fenced(changes)}`)
+  })
+}
