@@ -39,6 +39,8 @@ const WEEKDAYS = [
   ['fri(?:day)?', '五', '金', '금'],
   ['sat(?:urday)?', '六', '土', '토'],
 ].map(([en, zh, ja, ko]) => new RegExp(`^(?:${en}\\b|(?:[週周]|星期|禮拜|礼拜)${zh}|${ja}曜日?|${ko}요일)`))
+/** Between the day and the time. The model has seen dates written with their weekday. */
+const FILLER = /^[\s,の]*(?:(?:mon|tue|wed|thu|fri|sat|sun) )?(?:at )?/
 
 const BAD_TIME = 'atTime was not understood. Use "HH:MM", "tomorrow HH:MM", "Fri HH:MM" or "YYYY-MM-DD HH:MM".'
 const BAD_REPEAT =
@@ -66,10 +68,13 @@ function daysIn(text: string, today: number): { days: number[]; rest: string } {
 
 /** The wall time that `atTime` names: the next such, or else the one that has passed. */
 function wallOf(atTime: string, timeZone: string, now: number): number {
-  const { days, rest } = daysIn(atTime.normalize('NFKC').toLowerCase().trim(), startOfDay(wallTime(now, timeZone)))
-  const time = parseTimeOfDay(rest.replace(/^[\s,の]*(?:at )?/, '').replace(/(?<=\d:\d\d):\d\d$/, ''))
+  const text = atTime.normalize('NFKC').toLowerCase().trim()
+  const { days, rest } = daysIn(text, startOfDay(wallTime(now, timeZone)))
+  const time = parseTimeOfDay(rest.replace(FILLER, '').replace(/(?<=\d:\d\d):\d\d$/, ''))
   if (!time) throw new Error(BAD_TIME)
-  const walls = days.map((day) => day + time.hour * HOUR + time.minute * MINUTE)
+  // The small hours of a named day's night are on the next date.
+  const night = time.hour < 5 && /[晚夜밤]|midnight/.test(rest) && rest.length < text.length ? DAY : 0
+  const walls = days.map((day) => day + night + time.hour * HOUR + time.minute * MINUTE)
   return walls.find((wall) => instantOf(wall, timeZone) > now) ?? Math.max(...walls)
 }
 

@@ -1,6 +1,7 @@
 import type { Bot } from '../../core/bot.ts'
+import { DAY, MINUTE } from '../../core/clock.ts'
 import { localize } from '../../core/i18n.ts'
-import { nextRun, zonedTime } from '../../core/schedule/calendar.ts'
+import { instantOf, nextRun, wallTime, zonedTime } from '../../core/schedule/calendar.ts'
 import { schedulesOf } from '../../core/schedule/schedules.ts'
 import { db } from '../../core/store/store.ts'
 import { literal } from '../../core/text/parse.ts'
@@ -49,7 +50,10 @@ function moveSchedules(bot: Bot, personId: number, time_zone: string): boolean {
   const theirs = db.selectFrom('schedules').selectAll().where('contact_id', 'in', contacts)
   const moved = bot.store.all(theirs.where('time_zone', '!=', time_zone))
   for (const schedule of moved) {
-    const due_at = schedule.cron && schedule.due_at > now && nextRun(schedule.cron, time_zone, now)
+    // A repeat that has yet to begin must not begin early.
+    const isFar = schedule.due_at > now + 2 * DAY
+    const after = isFar ? instantOf(wallTime(schedule.due_at, schedule.time_zone), time_zone) - MINUTE : now
+    const due_at = schedule.cron && schedule.due_at > now && nextRun(schedule.cron, time_zone, after)
     schedulesOf(bot).update(schedule, { time_zone, ...(due_at && { due_at }) })
   }
   return moved.length > 0

@@ -1,5 +1,5 @@
 import type { Bot } from '../../core/bot.ts'
-import { MINUTE } from '../../core/clock.ts'
+import { MINUTE, SECOND } from '../../core/clock.ts'
 import { approvalOptions } from '../../core/consent.ts'
 import { guardedFetch } from '../../core/network/guarded.ts'
 import { repeatOf } from '../../core/schedule/describe.ts'
@@ -11,9 +11,11 @@ import { within } from '../../core/tasks.ts'
 import { asMaterial } from '../../core/text/material.ts'
 import { fenceFor, literal } from '../../core/text/parse.ts'
 import { snippet } from '../../core/text/words.ts'
+import { inWorker } from '../../core/worker.ts'
 import { changesBetween, keep } from './changes.ts'
 import { runErrand } from './errand.ts'
 import { strings } from './strings.ts'
+import type { Page } from './watched-page.worker.ts'
 
 const MAX_PAGE_BYTES = 2 * 1024 * 1024
 /** One failure is a hiccup. */
@@ -31,7 +33,9 @@ export async function look(bot: Bot, chat: Chat, watched: Watched, signal: Abort
   if (kind === 'page') {
     const page = await guardedFetch(target, { reach, clock, signal, maxBytes: MAX_PAGE_BYTES })
     if (page.status >= 400) throw new Error(`That address answered with the status ${page.status}.`)
-    return keep((await import('./page.ts')).textOf(page))
+    const input = { type: page.headers.get('content-type') ?? 'text/html', bytes: page.body }
+    // Deeply nested markup takes long to parse.
+    return keep(await within(clock, 20 * SECOND, signal, (own) => inWorker<Page, string>('watched-page', input, own)))
   }
   if (reach === 'chat') throw new Error('This chat has no shell.')
   const folder = chats.folderOf(chat, reach)

@@ -1,6 +1,11 @@
 import { Parser } from 'htmlparser2'
-import type { Fetched } from '../../core/network/guarded.ts'
 import { digest } from '../../core/paths.ts'
+import { serveWorker } from '../../core/worker.ts'
+
+export interface Page {
+  readonly type: string
+  readonly bytes: Uint8Array
+}
 
 /** They hold tokens and build numbers that differ at every load. */
 const UNSEEN = new Set(['script', 'style', 'noscript', 'template', 'svg'])
@@ -32,10 +37,12 @@ function decode(body: Buffer, type: string): string {
 }
 
 /** What a reader would see of it, a line for each block. */
-export function textOf({ headers, body }: Fetched): string {
-  const type = headers.get('content-type') ?? 'text/html'
+function textOf({ type, bytes }: Page): string {
+  const body = Buffer.from(bytes)
   if (!/text|json|xml/i.test(type)) return `${type}, ${body.length} bytes, ${digest(body.toString('base64'))}`
   const text = decode(body, type)
   if (/html/i.test(type)) return visibleText(text)
   return /json|xml/i.test(type) ? text.replace(/(?<=,)(?=")|(?<=>)(?=<)/g, '\n') : text
 }
+
+serveWorker(textOf)
