@@ -69,7 +69,7 @@ export class CalendarBot {
       const use = (name, args) => tools.get(name).run(args, { session, signal: new AbortController().signal })
       return { kind: 'completed', text: await this.answer(text, use) }
     }
-    const used = { run, newSessionId: randomUUID, addTool: (tool) => tools.set(tool.name, tool) }
+    const used = { run, newSessionId: () => randomUUID(), addTool: (tool) => tools.set(tool.name, tool) }
     return new Proxy(used, { get: (own, name) => own[name] ?? (() => {}) })
   }
 

@@ -81,11 +81,11 @@ test.for([
       expect(got.map(({ at }) => localTime(onTime(at), zone))).toEqual([...due].map((at) => localTime(at, zone)))
       return got
     }
-    expectAt('awkward', dailyMoments(awkward, zone, start, end))
-    expectAt('morning', dailyMoments(morning, zone, start, end))
+    expectAt('⏰ awkward', dailyMoments(awkward, zone, start, end))
+    expectAt('⏰ morning', dailyMoments(morning, zone, start, end))
     expectAt('Report', dailyMoments(evening, zone, start, end))
     for (const [index, delay] of delays.entries()) {
-      const [{ at, text }] = expectAt(`once ${index}.`, [start + delay])
+      const [{ at, text }] = expectAt(`⏰ once ${index}.`, [start + delay])
       expect(text.includes('Late')).toBe(at - start - delay > 2 * MINUTE)
     }
 
