@@ -140,7 +140,7 @@ export interface SealedShell {
   readonly seenAs: string | undefined
   run(
     command: string,
-    limits: { folder: string; maxFileBytes: number; signal: AbortSignal },
+    limits: { folder: string; maxFileBytes: number; signal: AbortSignal; readOnly?: boolean },
   ): Promise<{ code: number | null; output: string }>
 }
 

@@ -108,7 +108,7 @@ export class Courier {
   }
 
   #plan(batch: readonly Bubble[], ticket: Ticket | undefined, announcesMore: boolean): Attempt {
-    const { chats, clock, config } = this.#bot
+    const { chats, clock, people } = this.#bot
     const { channel, chat } = this.#route
     const language = chats.languageOf(chat)
     const at = clock.now()
@@ -118,7 +118,7 @@ export class Courier {
       const more = announcesMore && index === batch.length - 1
       const file = fileOf(bubble)
       const lines = [
-        late && markup.text(strings.late(localTime(bubble.created_at, config.settings.timeZone))[language]),
+        late && markup.text(strings.late(localTime(bubble.created_at, people.timeZoneOf(chat.contact_id)))[language]),
         !file && bubble.text,
         more && markup.text(strings.more[language]),
       ]

@@ -6,7 +6,7 @@ import { extrasOf } from '../inbox/messages.ts'
 import type { PostOptions } from '../outbox/outbox.ts'
 import { isAbove } from '../reach.ts'
 import { db } from '../store/store.ts'
-import type { Chat, Message, Session } from '../store/tables.ts'
+import type { Chat, Message, Reach, Session } from '../store/tables.ts'
 import { outcomeOf } from './outcome.ts'
 import { strings } from './strings.ts'
 import { Turn } from './turn.ts'
@@ -35,11 +35,12 @@ export class Conversations {
     bot.harness.onFollowUp((sessionId, end) => bot.tasks.run('follow-up', () => this.#deliverFollowUp(sessionId, end)))
   }
 
-  /** Each message goes to the session at its own sender's reach. */
-  enqueue(chat: Chat, batch: readonly Message[]): void {
+  /** Each message goes to the session at its own sender's reach, or at `most` if that is less. */
+  enqueue(chat: Chat, batch: readonly Message[], most: Reach = 'host'): void {
     const { chats, messages, marks, reaches, store } = this.#bot
     for (const message of batch) {
-      const { session, isNew } = chats.activeSession(chat, reaches.for(chat, message.contact_id))
+      const own = reaches.for(chat, message.contact_id)
+      const { session, isNew } = chats.activeSession(chat, isAbove(own, most) ? most : own)
       if (!extrasOf(message).unasked) marks.set(message, 'taken')
       messages.update(message, {
         state: 'queued',
@@ -63,10 +64,10 @@ export class Conversations {
    */
   runErrand(
     chat: Chat,
-    { origin, text, contactId }: { origin: string; text: string; contactId: number | null },
+    { origin, text, contactId, reach }: { origin: string; text: string; contactId: number | null; reach?: Reach },
   ): Message {
     const message = this.#bot.messages.add(chat, { contact_id: contactId, text, origin })
-    this.enqueue(chat, [message])
+    this.enqueue(chat, [message], reach)
     return message
   }
 

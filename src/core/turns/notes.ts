@@ -68,7 +68,7 @@ export class Notes {
 
   /** What the bot has said in the chat by itself since the agent's last turn, such as a reminder. */
   #told({ chat, messages }: TurnContext): string | undefined {
-    const { store, config } = this.#bot
+    const { store, people } = this.#bot
     const turns = db
       .selectFrom('messages')
       .select('started_at')
@@ -89,7 +89,7 @@ export class Notes {
       .reverse()
       .map(
         ({ text, updated_at }) =>
-          `${localTime(updated_at, config.settings.timeZone)}: ${text.slice(0, 2000).toWellFormed()}`,
+          `${localTime(updated_at, people.timeZoneOf(chat.contact_id))}: ${text.slice(0, 2000).toWellFormed()}`,
       )
     return lines.length > 0
       ? asMaterial('[Sent to this chat in your name since your last turn:]', lines.join('\n'))

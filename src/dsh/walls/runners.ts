@@ -100,6 +100,7 @@ export function sealed(
   folder: string,
   rules: readonly Rule[],
   command: readonly string[],
+  readOnly = false,
 ): string[] | undefined {
   const runner = runnerOf([program])
   const walls = rules.filter(
@@ -117,7 +118,7 @@ export function sealed(
       '/proc',
       '--tmpfs',
       '/tmp',
-      '--bind',
+      readOnly ? '--ro-bind' : '--bind',
       folder,
       SEALED_FOLDER,
       '--chdir',
@@ -158,6 +159,7 @@ export function sealed(
     // /System/Volumes/Data is the whole data volume again, under another name.
     `(deny file-read* (subpath "/System/Volumes/Data") ${walls.map(({ path }) => `(subpath ${quoted(path)})`).join(' ')})`,
     `(allow file-read* file-write* (literal "/dev/null") (subpath ${quoted(folder)}))`,
+    ...(readOnly ? [`(deny file-write* (subpath ${quoted(folder)}))`] : []),
   ]
   return [program, '-p', profile.join(' '), '--', ...command]
 }

@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path'
 import * as z from 'zod'
 import type { Feature } from '../../core/bot.ts'
+import { approvalOptions } from '../../core/consent.ts'
 import type { Consultant } from '../../core/harness.ts'
 import { expand, isWithin } from '../../core/paths.ts'
 import { fenceFor, literal } from '../../core/text/parse.ts'
@@ -62,10 +63,7 @@ export const approvals: Feature = {
           elsewhere && strings.onBehalf(literal(name || remote_id))[language],
           needsOwner && chat.kind === 'group' && strings.ownersOnly[language],
         ]
-        const options = [strings.allow, strings.deny].map(({ label, words }) => ({
-          label: label[language],
-          words: [...words, ...Object.values(label)],
-        }))
+        const options = approvalOptions(language)
         const answerers = needsOwner ? [] : chat.kind === 'direct' ? [chat.contact_id] : askersIn(session)
         const text = lines.filter(Boolean).join('\n\n')
         const answer = await questions.ask(chat, {
