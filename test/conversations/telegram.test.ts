@@ -341,14 +341,18 @@ describe('one bot', () => {
     })
 
     test('a new group is one request, and a promotion there is no second arrival', async () => {
+      const owner = world.owner('telegram')
+      await owner.ask('good morning')
       const chat = group('unknown')
       chat.setStatus('left', 'member', 'anna')
       expect(await chat.next()).toContain('approved this group')
+      expect(await owner.next()).toContain('unknown')
       await world.admin('decide', { id: chat.id, standing: 'member' })
       await chat.next()
       chat.setStatus('member', 'administrator', 'anna')
       chat.mention('anna', 'in at last')
       expect(await chat.next()).toBe('echo: in at last')
+      expect(await owner.ask('anything else?')).toBe('echo: anything else?')
     })
 
     test('a group that becomes a supergroup keeps its approval and its conversation', async () => {
