@@ -79,10 +79,10 @@ export const strings = {
     ko: `콘솔의 Messaging API 탭에서 웹훅 URL을 ${url} 로 설정하고 "Use webhook"과 "Webhook redelivery"를 켜세요. 자동 응답 메시지는 끄세요.`,
   }),
   needsTunnel: (local: string): Localized => ({
-    en: `LINE needs a public HTTPS address that forwards to ${local} (a tunnel or a reverse proxy). Set that as the webhook URL in the console, and switch on "Use webhook" and "Webhook redelivery".`,
-    'zh-TW': `LINE 需要一個轉送到 ${local} 的公開 HTTPS 網址（通道或反向代理）。請在主控台將它設為 Webhook URL，並開啟「Use webhook」和「Webhook redelivery」。`,
-    'zh-CN': `LINE 需要一个转发到 ${local} 的公网 HTTPS 地址（隧道或反向代理）。请在控制台把它设为 Webhook URL，并开启“Use webhook”和“Webhook redelivery”。`,
-    ja: `LINE には ${local} へ転送する公開 HTTPS アドレス（トンネルかリバースプロキシ）が必要です。コンソールで Webhook URL に設定し、「Webhookの利用」と「Webhookの再送」をオンにしてください。`,
-    ko: `LINE에는 ${local} 로 전달되는 공개 HTTPS 주소(터널 또는 리버스 프록시)가 필요합니다. 콘솔에서 웹훅 URL로 설정하고 "Use webhook"과 "Webhook redelivery"를 켜세요.`,
+    en: `LINE needs a public HTTPS address. Start a tunnel in Settings (or set tunnel.mode to quick), or forward your own to ${local} and set webhook.publicUrl. In LINE's console, switch on "Use webhook" and "Webhook redelivery".`,
+    'zh-TW': `LINE 需要公開的 HTTPS 網址。請在設定頁啟動通道（或將 tunnel.mode 設為 quick），或把自己的網址轉送到 ${local} 並設定 webhook.publicUrl。請在 LINE 主控台開啟「Use webhook」和「Webhook redelivery」。`,
+    'zh-CN': `LINE 需要公网 HTTPS 地址。请在设置页启动隧道（或把 tunnel.mode 设为 quick），或把自己的地址转发到 ${local} 并设置 webhook.publicUrl。请在 LINE 控制台开启“Use webhook”和“Webhook redelivery”。`,
+    ja: `LINE には公開 HTTPS アドレスが必要です。設定でトンネルを開始する（または tunnel.mode を quick にする）か、自分のアドレスを ${local} へ転送して webhook.publicUrl に設定してください。LINE のコンソールで「Webhookの利用」と「Webhookの再送」をオンにしてください。`,
+    ko: `LINE에는 공개 HTTPS 주소가 필요합니다. 설정에서 터널을 시작하거나(또는 tunnel.mode 를 quick 으로), 내 주소를 ${local} 로 전달하고 webhook.publicUrl 을 설정하세요. LINE 콘솔에서 "Use webhook"과 "Webhook redelivery"를 켜세요.`,
   }),
 } as const
