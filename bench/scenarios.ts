@@ -88,8 +88,23 @@ export const roundTrip = (stage) =>
     ),
   )
 
+const text = Array.from({ length: 10 }, () => 'Some words in a sentence. '.repeat(12).slice(0, 298)).join('\n\n')
+
+export const firstWordsOnTelegram = (stage) =>
+  stage.with(
+    'ours',
+    async (world) => {
+      const mei = world.member('telegram')
+      await mei.ask('warm up')
+      world.model.when('essay', says(text, { overMs: 10_000 }))
+      const first = await timed(() => Promise.all([mei.say('essay'), mei.previewing('Some')]))
+      await mei.next()
+      return [['A 10 s, 3,000-character answer on Telegram: first words', '', seconds(first), '≤ 0.4 s', first <= 400]]
+    },
+    { channel: 'telegram' },
+  )
+
 export async function firstWords(stage) {
-  const text = Array.from({ length: 10 }, () => 'Some words in a sentence. '.repeat(12).slice(0, 298)).join('\n\n')
   const results = await stage.byTurns(1, async (world) => {
     const mei = world.member('wechat')
     await mei.ask('warm up')
