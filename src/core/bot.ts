@@ -22,6 +22,7 @@ import { People } from './people/people.ts'
 import { Questions } from './questions.ts'
 import { Reaches } from './reach.ts'
 import { Scheduler } from './scheduler.ts'
+import { Shelf } from './shelf.ts'
 import type { Store } from './store/store.ts'
 import type { Tasks } from './tasks.ts'
 import { Conversations } from './turns/conversations.ts'
@@ -56,6 +57,7 @@ export interface Bot extends Foundation {
   readonly people: People
   readonly pairing: Pairing
   readonly chats: Chats
+  readonly shelf: Shelf
   readonly reaches: Reaches
   readonly folders: Folders
   readonly caps: Caps
@@ -82,6 +84,7 @@ export function createBot(foundation: Foundation): Bot {
     people: new People(bot),
     pairing: new Pairing(bot),
     chats: new Chats(bot),
+    shelf: new Shelf(bot),
     reaches: new Reaches(bot),
     folders: new Folders(bot),
     caps: new Caps(bot),

@@ -67,6 +67,13 @@ export class Caps {
     )
   }
 
+  /** Linking is no way to a fresh allowance. */
+  carryOver(from: number, into: number): void {
+    const spent = db.selectFrom('usage').selectAll().where('subject', '=', `person ${from}`)
+    for (const { meter, amount } of this.#bot.store.all(spent.where('day', '=', this.#today)))
+      this.add({ meter, subject: `person ${into}` }, amount)
+  }
+
   /** The first of `caps` that is used up. The owner hears of each once a day. */
   reached(chat: Chat, caps: readonly Cap[]): Cap | undefined {
     const cap = caps.find((candidate) => this.used(candidate) >= candidate.limit)

@@ -25,6 +25,7 @@ export function isFolder(path: string): boolean {
 /** Chats, their folders and their sessions. */
 export class Chats {
   readonly #bot: Bot
+  readonly #unopened = new Set<string>()
 
   constructor(bot: Bot) {
     this.#bot = bot
@@ -129,44 +130,45 @@ export class Chats {
 
   /** Where an owner's agent works now, or will when it is next spoken to. */
   cwdOf(chat: Chat): string {
-    return this.#active(chat, 'host')?.cwd ?? this.#workplace(chat)
+    return this.#bot.shelf.active(chat, 'host')?.cwd ?? this.#workplace(chat)
   }
 
   session(id: number): Session {
     return this.#bot.store.one(db.selectFrom('sessions').selectAll().where('id', '=', id))
   }
 
-  /** The chat that a dsh session belongs to. */
+  /** The chat that a dsh session belongs to. Of several, the one that last began a turn in it. */
   ofSession(dshId: string): Chat | undefined {
-    const joined = db.selectFrom('sessions').innerJoin('chats', 'chats.id', 'sessions.chat_id').selectAll('chats')
-    return this.#bot.store.get(joined.where('dsh_id', '=', dshId))
+    const session = this.byDshId(dshId)
+    return session && this.get(session.chat_id)
   }
 
   byDshId(dshId: string): Session | undefined {
-    return this.#bot.store.get(db.selectFrom('sessions').selectAll().where('dsh_id', '=', dshId))
+    const rows = db.selectFrom('sessions').selectAll().where('dsh_id', '=', dshId)
+    const held = rows.where((row) => row.or([row('bound', '=', 0), row('removed', '=', 0)]))
+    return this.#bot.store.get(held.orderBy('used_at', 'desc').orderBy('id'))
   }
 
   /** A session keeps the reach that it began with, so what one reach has seen never comes to another. */
   activeSession(chat: Chat, reach: Reach): { session: Session; isNew: boolean } {
-    const { store, clock } = this.#bot
-    const active = this.#active(chat, reach)
-    if (active) return { session: active, isNew: false }
-    const values = { chat_id: chat.id, reach, ...this.#place(chat, reach), active: 1, created_at: clock.now() }
-    return { session: store.one(db.insertInto('sessions').values(values).returningAll()), isNew: true }
+    const active = this.#bot.shelf.active(chat, reach)
+    return { session: active ?? this.newSession(chat, reach), isNew: !active }
+  }
+
+  /** It becomes the active one. dsh learns of it when it is first used. */
+  newSession(chat: Chat, reach: Reach, given: { name?: string; cwd?: string } = {}): Session {
+    const { shelf } = this.#bot
+    return shelf.activate(shelf.add(chat, { reach, ...this.#place(chat, reach, given.cwd), name: given.name ?? null }))
+  }
+
+  /** True once, for a session begun by this process. That spares looking for it on disk. */
+  takeUnopened({ dsh_id }: Session): boolean {
+    return this.#unopened.delete(dsh_id)
   }
 
   /** Whether the agent has ever been spoken to there. */
   isEngaged(chat: Chat): boolean {
     return this.#bot.store.get(db.selectFrom('sessions').select('id').where('chat_id', '=', chat.id)) !== undefined
-  }
-
-  #active(chat: Chat, reach: Reach): Session | undefined {
-    return this.#bot.store.get(
-      db
-        .selectFrom('sessions')
-        .selectAll()
-        .where((row) => row.and({ chat_id: chat.id, reach, active: 1 })),
-    )
   }
 
   /** The next message at this reach begins a new session. The old one stays in dsh. */
@@ -187,12 +189,14 @@ export class Chats {
     return working && isFolder(working) ? working : this.folderOf(chat, 'host')
   }
 
-  #place(chat: Chat, reach: Reach): { dsh_id: string; cwd: string } {
+  #place(chat: Chat, reach: Reach, workspace?: string): { dsh_id: string; cwd: string } {
     const { harness, paths } = this.#bot
     this.folderOf(chat)
     // dsh searches every distinct working directory, one by one, each time it opens a session. A confined agent
     // reaches its folder through our tools alone, so all of them share one empty directory and opening stays quick.
-    const cwd = reach === 'host' ? this.#workplace(chat) : privateFolder(join(paths.chats, '.confined'))
-    return { dsh_id: harness.newSessionId(reach), cwd }
+    const cwd = reach === 'host' ? (workspace ?? this.#workplace(chat)) : privateFolder(join(paths.chats, '.confined'))
+    const dsh_id = harness.newSessionId(reach)
+    this.#unopened.add(dsh_id)
+    return { dsh_id, cwd }
   }
 }

@@ -23,6 +23,8 @@ export interface CommandInfo {
   readonly aliases?: Localized<readonly string[]>
   /** Whole messages that mean it too, with or without a slash. */
   readonly words?: Localized<readonly string[]>
+  /** `/2` means this command with the argument 2. */
+  readonly takesBareNumber?: boolean
   /** It works even for somebody who is over their rate, and with no mention in a group where the bot is at work. */
   readonly urgent?: boolean
 }
@@ -113,6 +115,9 @@ export class Commands {
   /** Anything that is no command, `/etc/hosts` included, is for the agent. */
   match(text: string, slashIsOptional = false): CommandMatch | undefined {
     const [head, name = ''] = /^\s*[/／](\S+)/.exec(text) ?? []
+    const numbered = /^\d{1,6}$/.test(fold(name)) && head?.length === text.trimEnd().length
+    const byNumber = numbered && this.list('owner').find(({ takesBareNumber }) => takesBareNumber)
+    if (byNumber) return { command: byNumber, args: fold(name), slash: true }
     const command = (head || slashIsOptional ? this.#byName : this.#byWord).get(fold(head ? name : text))
     return command && { command, args: head ? text.slice(head.length).trim() : '', slash: Boolean(head) }
   }

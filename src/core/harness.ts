@@ -1,4 +1,5 @@
 import type * as z from 'zod'
+import type { Desk, ModelChoice } from './desk.ts'
 import type { Ports } from './ports/index.ts'
 import type { Picture } from './ports/media.ts'
 import type { Reach } from './store/tables.ts'
@@ -11,9 +12,12 @@ export interface SessionSpec {
   readonly title: string
   /** `new`: the id was just made. `unused`: it may or may not be stored. `used`: it holds a conversation. */
   readonly age: 'new' | 'unused' | 'used'
+  readonly model?: ModelChoice | undefined
 }
 
-export type ModelFailure = 'no-key' | 'no-balance' | 'busy' | 'outage' | 'timeout' | 'too-long' | 'other'
+/** `overtime` is the whole turn's limit, and `unbound` a bound session that cannot be found. */
+export type ModelFailure =
+  'overtime' | 'unbound' | 'no-key' | 'no-balance' | 'busy' | 'outage' | 'timeout' | 'too-long' | 'other'
 
 export type TurnEnd =
   | { readonly kind: 'completed' | 'truncated'; readonly text: string }
@@ -70,6 +74,8 @@ export interface ApprovalRequest {
   readonly reason: string | undefined
   /** It would leave the sandbox, or we cannot tell that it would not. */
   readonly needsOwner: boolean
+  /** It comes from a watched turn, and stays open in the web UI if the chat does not answer. */
+  readonly mirrored?: boolean
 }
 
 export interface AgentQuestion {
@@ -146,6 +152,7 @@ export interface SealedShell {
 
 /** All that the core needs from dsh. `src/dsh` implements it. */
 export interface Harness extends Ports {
+  readonly desk: Desk
   /** One call to the default model, outside any session and any cap. Rejects if it fails. */
   complete(request: CompletionRequest): Promise<Completion>
   /** Offers a service to other plugins, until the plugin unloads. */
@@ -155,6 +162,8 @@ export interface Harness extends Ports {
   run(session: SessionSpec, prompt: Prompt, watch: (event: TurnEvent) => void, signal: AbortSignal): Promise<TurnEnd>
   /** Nothing if the prompt never started. It will not start later either. */
   lookUp(session: SessionSpec, promptId: string): Promise<PastTurn | undefined>
+  /** Adds words to the chat's running turn, at its next step. Returns whether there was one. */
+  steer(sessionId: string, text: string): boolean
   /** Cancels a turn that followed from one of ours. Returns whether there was one. */
   interrupt(sessionId: string): boolean
   /** For turns that follow from one of ours, as when a subagent or a background job finishes. */

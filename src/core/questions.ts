@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import type { Bot } from './bot.ts'
 import { MINUTE } from './clock.ts'
+import type { CommandCall } from './commands.ts'
 import type { Language, Localized } from './i18n.ts'
-import type { Chat, Role } from './store/tables.ts'
+import type { Chat, Message, Role } from './store/tables.ts'
 import { literal } from './text/parse.ts'
 import { fold } from './text/words.ts'
 
@@ -20,6 +21,8 @@ export interface Question {
   readonly several?: boolean
   /** What a message that chooses nothing is: the `answer`, cause for a `reminder`, or `unrelated` and for the agent. */
   readonly otherwise: 'answer' | 'reminder' | 'unrelated'
+  /** A command's menu. It closes when its reader does something else, or another question comes. */
+  readonly fleeting?: boolean
   /** The contacts who may answer, besides owners. */
   readonly answerers: readonly number[]
   readonly signal: AbortSignal
@@ -64,6 +67,13 @@ const strings = {
     'zh-CN': '这件事还在等你回答。请先回答或发送 /stop，再重发你的消息。',
     ja: 'こちらの回答をお待ちしています。回答するか /stop を送ってから、もう一度メッセージを送ってください。',
     ko: '아직 답을 기다리고 있습니다. 답하거나 /stop 을 보낸 뒤 메시지를 다시 보내 주세요.',
+  },
+  notListed: {
+    en: 'That number is not in the list.',
+    'zh-TW': '清單中沒有這個編號。',
+    'zh-CN': '列表中没有这个编号。',
+    ja: 'その番号は一覧にありません。',
+    ko: '목록에 없는 번호입니다.',
   },
   closed: {
     en: 'That question is no longer open, or is not yours to answer.',
@@ -112,6 +122,7 @@ export class Questions {
     const signals = [question.signal, tasks.signal]
     if (signals.some(({ aborted }) => aborted)) return Promise.resolve(undefined)
     const { promise, resolve } = Promise.withResolvers<Answer | undefined>()
+    for (const menu of this.#pending.get(chat.id)?.filter(({ fleeting }) => fleeting) ?? []) menu.settle(undefined)
     const queue = this.#pending.get(chat.id) ?? []
     const giveUp = (): void => pending.settle(undefined)
     const cancel = clock.after(PATIENCE_MS, giveUp)
@@ -173,9 +184,54 @@ export class Questions {
     return Boolean(question && chosen && this.#settle(question, { chosen }))
   }
 
+  /** For the sender of a command. Nothing if it expires or they move on, and otherwise a place in `options`. */
+  async pick({ chat, message }: CommandCall, text: Localized, options: readonly Option[]): Promise<number | undefined> {
+    return (await this.#menu(chat, message, text, options, 'unrelated'))?.chosen[0]
+  }
+
+  /** The same, where words that choose nothing are an answer too. */
+  prompt(
+    { chat, message }: CommandCall,
+    text: Localized,
+    options: readonly Option[] = [],
+  ): Promise<Answer | undefined> {
+    return this.#menu(chat, message, text, options, 'answer')
+  }
+
+  #menu(
+    chat: Chat,
+    { contact_id }: Message,
+    text: Localized,
+    options: readonly Option[],
+    otherwise: Question['otherwise'],
+  ): Promise<Answer | undefined> {
+    const { chats, tasks } = this.#bot
+    const answerers = contact_id === null ? [] : [contact_id]
+    return this.ask(chat, {
+      text: text[chats.languageOf(chat)],
+      options,
+      otherwise,
+      answerers,
+      fleeting: true,
+      signal: tasks.signal,
+    })
+  }
+
+  /** Closes the menu of somebody who has sent a command. */
+  dismiss(chat: Chat, { contactId }: Speaker): void {
+    const question = this.#pending.get(chat.id)?.[0]
+    if (question?.fleeting && question.answerers.includes(contactId ?? 0)) question.settle(undefined)
+  }
+
   /** Takes a message that chose nothing, if the open question has a use for it. */
   absorb(chat: Chat, speaker: Speaker, text: string, messageId: number): boolean {
     const question = this.#openTo(chat, speaker)
+    if (question?.fleeting && question.otherwise === 'unrelated') {
+      const mistyped = /^\d+$/.test(fold(text))
+      if (mistyped) this.#show(chat, question, strings.notListed, messageId)
+      else this.dismiss(chat, speaker)
+      return mistyped
+    }
     if (!question || question.otherwise === 'unrelated' || !this.#bot.outbox.isUpToDate(chat)) return false
     if (question.otherwise === 'answer' && text.trim()) return this.#settle(question, { chosen: [], text })
     this.#show(chat, question, strings.reminder, messageId)

@@ -30,9 +30,10 @@ export function routeApprovals(ctx: Context, feed: Feed, walls: Walls, consultan
       const { agent, name: tool, callId, signal } = exec
       const reach = reachOf(ctx, agent)
       const decision = await next()
-      if (!agent || !reach || decision.kind === 'deny') return decision
+      if (!agent || !(reach || feed.isWatched(agent)) || decision.kind === 'deny') return decision
       const call = { args: exec.arguments, staysInside: false }
       calls.set(agent, (calls.get(agent) ?? new Map()).set(callId, call))
+      if (!reach) return decision
       const root = rootOf(ctx, agent)
       const args = isRecord(exec.arguments) ? exec.arguments : {}
       // dsh asks by itself about leaving the sandbox. With full access it asks nothing, and would refuse ours unseen.
@@ -66,18 +67,27 @@ export function routeApprovals(ctx: Context, feed: Feed, walls: Walls, consultan
     'approval/request',
     async (request, next) => {
       const { agent, toolName: tool, callId = '', reason } = request
-      if (!feed.concernsChat(agent)) return next()
+      const mirrored = feed.isWatched(agent)
+      if (!mirrored && !feed.concernsChat(agent)) return next()
       const call = calls.get(agent)?.get(callId)
-      const asked: ApprovalRequest = { tool, detail: detailOf(call?.args), reason, needsOwner: !call?.staysInside }
+      const asked: ApprovalRequest = {
+        tool,
+        detail: detailOf(call?.args),
+        reason,
+        needsOwner: !call?.staysInside,
+        mirrored,
+      }
       // The web UI shows it too. Whichever answers first, aborting takes it off the other.
       const settled = new AbortController()
       const cancelled = request.signal
       const signal = cancelled ? AbortSignal.any([cancelled, settled.signal]) : settled.signal
       Reflect.set(request, 'signal', signal)
-      const inChat = consultant
-        .approve(agent.session.id, asked, signal)
-        .then((allowed): Verdict => (allowed ? 'allowed-once' : cancelled?.aborted ? 'cancelled' : 'rejected'))
-      const atDesk = next().then(
+      const inChat = consultant.approve(agent.session.id, asked, signal).then((allowed): Verdict | Promise<Verdict> => {
+        if (allowed === undefined && mirrored) return desk
+        return allowed ? 'allowed-once' : cancelled?.aborted ? 'cancelled' : 'rejected'
+      })
+      const desk = next()
+      const atDesk = desk.then(
         (verdict) => (verdict === 'allowed-once' || verdict === 'rejected' ? verdict : inChat),
         () => inChat,
       )

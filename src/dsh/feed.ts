@@ -1,8 +1,9 @@
+import type { Watcher } from '../core/desk.ts'
 import type { TurnEnd, TurnEvent } from '../core/harness.ts'
 import type { Tasks } from '../core/tasks.ts'
 import { hasBackgroundWork } from './background.ts'
 import { endOf, textOf } from './endings.ts'
-import { ownReach } from './ids.ts'
+import { lent, ownReach } from './ids.ts'
 import type { Agent, Chunk, Context, EndReason, Events, Session, SessionEvent, UserMessage } from './types.ts'
 
 interface Request {
@@ -15,6 +16,8 @@ interface Turn {
   /** Ours, typed in the web UI, or woken by background work. */
   origin: 'chat' | 'desk' | 'background'
   text: string
+  /** What was typed at the desk. */
+  prompt?: string
   signal?: AbortSignal
 }
 
@@ -31,12 +34,19 @@ export class Feed {
   readonly #ctx: Context
   readonly #tracks = new WeakMap<Session, Track>()
   onFollowUp: (sessionId: string, end: TurnEnd) => void = () => {}
+  watcher: Watcher | undefined
+  readonly #tasks: Tasks
 
   constructor(ctx: Context, tasks: Tasks) {
     this.#ctx = ctx
+    this.#tasks = tasks
     const on = <Name extends keyof Events>(name: Name, listener: Events[Name]): unknown =>
       ctx.on(name, listener, { global: true })
     on('agent/inbox/claimed', ({ agent, message }) => this.#claimed(agent, message))
+    on('agent/created', ({ agent: { session } }) => {
+      const parent = session.header.origin === 'subagent' && ctx.agents.get(session.header.parentSession ?? '')
+      if (parent && lent.has(parent.session)) lent.add(session)
+    })
     on('session/event', (session, event) => this.#event(session, event))
     // Only one of the two stream feeds fires on a given host.
     on('agent/assistant-stream', ({ agent, frame }) => {
@@ -105,12 +115,18 @@ export class Feed {
     return track?.turn?.origin === 'background' && track.chatIsWaiting
   }
 
+  isWatched(agent: Agent): boolean {
+    return (
+      this.originOf(agent) === 'desk' && !this.#tasks.signal.aborted && Boolean(this.watcher?.watches(agent.session.id))
+    )
+  }
+
   originOf(agent: Agent): Turn['origin'] | undefined {
     return this.#tracks.get(agent.session)?.turn?.origin
   }
 
   #trackOf(session: Session): Track {
-    const track = this.#tracks.get(session) ?? { chatIsWaiting: true }
+    const track = this.#tracks.get(session) ?? { chatIsWaiting: Boolean(ownReach(session.id)) }
     this.#tracks.set(session, track)
     return track
   }
@@ -132,7 +148,7 @@ export class Feed {
   }
 
   #claimed(agent: Agent, message: UserMessage): void {
-    if (!ownReach(agent.session.id)) return
+    if (agent.session.header.origin === 'subagent') return
     const track = this.#trackOf(agent.session)
     track.turn ??= { origin: 'background', text: '' }
     if (message.id === track.request?.message.id) {
@@ -140,8 +156,11 @@ export class Feed {
       track.chatIsWaiting = true
     } else if (message.source.kind === 'user' && track.turn.origin === 'background') {
       track.turn.origin = 'desk'
+      track.turn.prompt = textOf(message.content)
       track.chatIsWaiting &&= hasBackgroundWork(this.#ctx, agent)
     }
+    if (!ownReach(agent.session.id) && this.concernsChat(agent)) lent.add(agent.session)
+    else lent.delete(agent.session)
   }
 
   #event(session: Session, event: SessionEvent): void {
@@ -172,10 +191,15 @@ export class Feed {
   }
 
   #ended(session: Session, track: Track, reason: EndReason): void {
-    const { origin, text = '' } = track.turn ?? {}
+    const { origin, text = '', prompt = '' } = track.turn ?? {}
     track.turn = undefined
     if (origin === 'chat') track.request?.end(endOf(reason, text))
     else if (origin === 'background' && track.chatIsWaiting) this.onFollowUp(session.id, endOf(reason, text))
+    else if (origin === 'desk' && !this.#tasks.signal.aborted)
+      this.#tasks.run('mirroring', () => this.watcher?.ended(session.id, prompt, endOf(reason, text)))
+    // A lent session is the desk's again, unless the chat has left work behind in it.
+    const agent = lent.delete(session) && this.#ctx.agents.get(session.id)
+    if (agent) track.chatIsWaiting = agent.inbox.nextTurn.length > 0 || hasBackgroundWork(this.#ctx, agent)
   }
 }
 

@@ -1,4 +1,4 @@
-import { isDeepStrictEqual } from 'node:util'
+import { randomUUID } from 'node:crypto'
 import { sleep } from '../core/clock.ts'
 import type { Config } from '../core/config/config.ts'
 import type { Harness, ToolDefinition } from '../core/harness.ts'
@@ -7,17 +7,19 @@ import type { Log } from '../core/log.ts'
 import type { Tasks } from '../core/tasks.ts'
 import { routeApprovals } from './approvals.ts'
 import { complete } from './complete.ts'
+import { createDesk } from './desk.ts'
 import { pastTurnOf } from './endings.ts'
 import { cancelTurn, Feed } from './feed.ts'
 import { newSessionId, RELAYED } from './ids.ts'
 import { meterUsage } from './metering.ts'
-import { defaultModel, Opener } from './opener.ts'
+import { botModel, useModel } from './models.ts'
+import { Opener } from './opener.ts'
 import type { Policy } from './policy.ts'
 import { Pool } from './pool.ts'
 import { createPorts } from './ports/index.ts'
 import { pictureBlocks } from './ports/media.ts'
 import { routeQuestions } from './questions.ts'
-import type { Agent, Context, Services, UserMessage } from './types.ts'
+import type { Agent, Context, ModelChoice, Services, UserMessage } from './types.ts'
 import { sealedShell } from './walls/shell.ts'
 import type { Walls } from './walls/walls.ts'
 
@@ -38,21 +40,23 @@ export function createHarness(
   { config, log, tasks }: Needs,
 ): Harness & { close(): Promise<void> } {
   const feed = new Feed(ctx, tasks)
-  const pool = new Pool(ctx, new Opener(ctx, policy, log), tasks, config)
+  const opener = new Opener(ctx, policy, log, config)
+  const pool = new Pool(ctx, opener, tasks, config)
+  /** By session, how to add words to the chat's running turn. */
+  const steering = new Map<string, (text: string) => boolean>()
   /** What can only be seen on an agent, once there has been one. */
   const seen: Record<string, string> = {}
 
-  async function prepare(agent: Agent): Promise<void> {
+  async function prepare(agent: Agent, model: ModelChoice | undefined): Promise<void> {
     policy.apply(agent)
     seen.modelSelection = agent.model?.select ? 'agent.model' : 'agent/request'
     seen.sessionEvents = 'events' in agent.session ? 'present' : 'absent'
-    // On 0.2 a resumed agent keeps its recorded model, whatever `agentOptions` says.
-    const wanted = defaultModel(ctx)
-    if (wanted && !isDeepStrictEqual(agent.model?.current?.(), wanted)) await agent.model?.select?.(wanted)
+    await useModel({ ctx, config, feed }, agent, model)
   }
 
   return {
     ...createPorts({ ctx, policy, walls, config, log, tasks }),
+    desk: createDesk(ctx, { config, feed, pool, opener }),
     newSessionId,
     complete: (request) => complete(ctx, request),
     provide: (name, service) => void ctx.provide(name, service),
@@ -60,12 +64,22 @@ export function createHarness(
     async run(spec, { id, text, pictures }, watch, signal) {
       const source = { kind: spec.reach === 'host' ? 'user' : RELAYED }
       const turn = async (agent: Agent): ReturnType<Harness['run']> => {
-        await prepare(agent)
+        await prepare(agent, spec.model)
         const content = [{ type: 'text', text }, ...(await pictureBlocks(ctx, agent, pictures))]
         const message: UserMessage = { id, role: 'user', content, source }
         if (tasks.signal.aborted) return { kind: 'cut-off' }
         if (signal.aborted) return { kind: 'cancelled' }
-        const end = await feed.run(agent, message, watch, signal)
+        const added: string[] = []
+        steering.set(spec.id, (words) => {
+          if (feed.originOf(agent) !== 'chat') return false
+          const extra = { ...message, id: `parley-${randomUUID()}`, content: [{ type: 'text', text: words }] }
+          added.push(extra.id)
+          agent.steer(extra)
+          return true
+        })
+        const end = await feed.run(agent, message, watch, signal).finally(() => steering.delete(spec.id))
+        // Words that a stopped turn never read would otherwise slip into the next.
+        if (end.kind !== 'cut-off') for (const extra of added) agent.inbox.remove(extra)
         // The answer is on dsh's disk before it is on anybody's phone, or a crash could leave the two at odds.
         if ('text' in end)
           await ctx.sessions
@@ -90,6 +104,8 @@ export function createHarness(
         if (!query) return { kind: 'cut-off', hadEffects: true }
         return pastTurnOf((await query.readSession(spec.id)).events, promptId, (tool) => policy.isRepeatable(tool))
       }),
+
+    steer: (sessionId, text) => steering.get(sessionId)?.(text) ?? false,
 
     interrupt(sessionId) {
       const agent = ctx.agents.get(sessionId)
@@ -116,7 +132,7 @@ export function createHarness(
     },
     sealedShell: () => sealedShell(ctx, walls),
     credential: async (name) => (await ctx.get('credentials')?.resolve(name))?.value ?? process.env[name],
-    model: () => defaultModel(ctx)?.model ?? '?',
+    model: () => botModel(ctx, config)?.model ?? '?',
     diagnose: () => ({
       agents: pool.size,
       probes: {

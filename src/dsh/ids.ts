@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { type Reach, reaches } from '../core/store/tables.ts'
-import type { Agent, Context } from './types.ts'
+import type { Agent, Context, Session } from './types.ts'
 
 /**
  * A session's id says whose it is and what it may reach. So confinement needs no look-up, and holds even in a
@@ -26,10 +26,14 @@ export function rootOf(ctx: Context, agent: Agent): Agent {
   return parent ? rootOf(ctx, parent) : agent
 }
 
+/** Sessions that are not ours, for as long as a chat's turn runs in them, and the subagents that such a turn starts. */
+export const lent = new WeakSet<Session>()
+
 /** A subagent has the reach of the session that it descends from. Nothing for sessions that are not ours. */
 export function reachOf(ctx: Context, agent: Agent | undefined): Reach | undefined {
   const root = agent && rootOf(ctx, agent)
-  return root && (ownReach(root.session.id) ?? ownReach(parentOf(root) ?? ''))
+  if (!root) return undefined
+  return ownReach(root.session.id) ?? ownReach(parentOf(root) ?? '') ?? (lent.has(agent.session) ? 'host' : undefined)
 }
 
 export function isConfined(reach: Reach | undefined): boolean {

@@ -1,14 +1,14 @@
 import type { Meter } from '../core/harness.ts'
 import type { Tasks } from '../core/tasks.ts'
 import type { Feed } from './feed.ts'
-import { ownReach, rootOf } from './ids.ts'
+import { lent, ownReach, rootOf } from './ids.ts'
 import type { Agent, Context } from './types.ts'
 
 /** Reports what our sessions and their subagents spend, and stops them between steps when told to. */
 export function meterUsage(ctx: Context, feed: Feed, tasks: Tasks, meter: Meter): void {
   const payerOf = (agent: Agent | undefined): { session: string; attended: boolean } | undefined => {
     const root = agent && rootOf(ctx, agent)
-    if (!root || !ownReach(root.session.id)) return undefined
+    if (!root || !(ownReach(root.session.id) || lent.has(agent.session))) return undefined
     const origin = feed.originOf(root)
     return origin === 'desk' ? undefined : { session: root.session.id, attended: origin === 'chat' }
   }

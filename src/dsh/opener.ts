@@ -1,8 +1,10 @@
+import { realpath } from 'node:fs/promises'
+import type { Config } from '../core/config/config.ts'
 import { SessionLost, type SessionSpec } from '../core/harness.ts'
 import { describe, errorCode } from '../core/i18n.ts'
 import type { Log } from '../core/log.ts'
 import type { Policy } from './policy.ts'
-import type { Agent, AgentHandle, Context, ModelChoice, OpenOptions } from './types.ts'
+import type { Agent, AgentHandle, Context, ModelChoice, OpenOptions, Services, Session, SessionEvent } from './types.ts'
 
 const COMPACTION = '@deepseek-ai/dsh-compaction-basic'
 
@@ -13,14 +15,26 @@ export function defaultModel(ctx: Context): ModelChoice | undefined {
   return ctx.get('agentDefaultModel')?.currentSelection()
 }
 
+/** The web UI may have changed it after the session was made. */
+function presetOf(session: Session): string | undefined {
+  const events = 'events' in session ? (session.events as readonly SessionEvent[]) : []
+  return (
+    events.findLast((event) => event.type === 'agent-preset/selected')?.data.agentPreset ?? session.header.agentPreset
+  )
+}
+
 /** Creates and resumes agents. */
 export class Opener {
   readonly #ctx: Context
   readonly #policy: Policy
   readonly #log: Log
+  readonly #config: Config
+  /** Where a confined agent's own engine lives. */
+  readonly #compactors = new WeakMap<Agent, Context>()
   #compaction: Promise<unknown> | undefined
 
-  constructor(ctx: Context, policy: Policy, log: Log) {
+  constructor(ctx: Context, policy: Policy, log: Log, config: Config) {
+    this.#config = config
     this.#ctx = ctx
     this.#policy = policy
     this.#log = log
@@ -32,16 +46,27 @@ export class Opener {
   }
 
   async #create(spec: SessionSpec): Promise<AgentHandle> {
-    const preset = spec.reach === 'host' ? await this.#preset() : undefined
+    const preset = spec.reach === 'host' ? await this.#preset(this.#config.settings.agents.preset) : undefined
     const meta = { cwd: spec.cwd, ...(preset && { agentPreset: preset }) }
     const handle = await this.#ctx.agents.create({ sessionId: spec.id, meta, ...this.#options(spec) })
     try {
       // A session that has a title costs no model call to make one up.
       await this.#ctx.get('sessionTitle')?.rename(handle.agent.session, spec.title)
+      if (spec.reach === 'host') await this.#attach(spec)
     } catch (error) {
-      this.#log.warn(`session ${spec.id} could not be named`, error)
+      this.#log.warn(`session ${spec.id} could not be named or listed`, error)
     }
     return handle
+  }
+
+  /** Lists a session under its workspace in the web UI, if its folder is one. */
+  async #attach({ id, cwd }: SessionSpec): Promise<void> {
+    const folder = await realpath(cwd)
+    await this.#ctx
+      .get('workspaceRegistry')
+      ?.list()
+      .find(({ path }) => path === folder)
+      ?.attachSession(id)
   }
 
   async #resume(spec: SessionSpec): Promise<AgentHandle> {
@@ -79,12 +104,11 @@ export class Opener {
       agentOptions: defaultModel(this.#ctx) ?? {},
       setup: async (agentCtx, given) => {
         const agent = (given ?? agentCtx.agent) as Agent
-        if (reach === 'host' || !(await this.#addCompaction(agentCtx))) {
-          const preset = await this.#preset(agent.session.header.agentPreset)
+        if (reach === 'host' || !(await this.#addCompaction(agent, agentCtx))) {
+          const preset = await this.#preset(presetOf(agent.session))
           if (preset) await this.#ctx.get('agentPresets')?.mount(agentCtx, preset)
         }
         this.#policy.apply(agent, agentCtx)
-        if (!agent.model?.select) this.#followDefaultModel(agentCtx)
       },
     }
   }
@@ -93,24 +117,24 @@ export class Opener {
    * In the web profile compaction belongs to the preset, which a confined agent is much quicker without.
    * Where dsh's engine cannot be loaded by itself, the caller mounts the preset after all; policy hides the rest.
    */
-  async #addCompaction(agentCtx: Context): Promise<boolean> {
+  async #addCompaction(agent: Agent, agentCtx: Context): Promise<boolean> {
     if (this.#ctx.get('compaction')) return true
     this.#compaction ??= (async () => (await this.#ctx.get('loader')?.import(COMPACTION))?.default)().catch(
       () => undefined,
     )
     const engine = await this.#compaction
-    if (engine) await agentCtx.isolate('compaction').plugin(engine)
-    return Boolean(engine)
+    if (!engine) return false
+    const scope = agentCtx.isolate('compaction')
+    await scope.plugin(engine)
+    this.#compactors.set(agent, scope)
+    return true
   }
 
-  /** `agentOptions` is read once, and on rc.8 without the effort. */
-  #followDefaultModel(agentCtx: Context): void {
-    agentCtx.on('agent/request', async (_request, next) => {
-      const request = await next()
-      const wanted = defaultModel(this.#ctx)
-      if (!wanted) return request
-      const { reasoningEffort: _, ...rest } = request
-      return { ...rest, ...wanted }
-    })
+  compactionOf(agent: Agent): Services['compaction'] | undefined {
+    return (
+      this.#compactors.get(agent)?.get('compaction') ??
+      this.#ctx.get('agentPresets')?.serviceFor?.(agent, 'compaction') ??
+      this.#ctx.get('compaction')
+    )
   }
 }

@@ -3,7 +3,7 @@ import type { ToolDefinition } from '../core/harness.ts'
 import type { Reach } from '../core/store/tables.ts'
 import { warningFor } from '../core/text/material.ts'
 import { textOf } from './endings.ts'
-import { isConfined, RELAYED, reachOf } from './ids.ts'
+import { isConfined, lent, RELAYED, reachOf } from './ids.ts'
 import type { Agent, Context, Events, Services } from './types.ts'
 
 const CHAT_STYLE =
@@ -30,6 +30,8 @@ export class Policy {
     ctx.inject(['tools'], (scope) => {
       scope.get('tools')?.guard(({ agent, name }) => {
         const reach = reachOf(ctx, agent)
+        if (name === 'exit_plan_mode' && agent && lent.has(agent.session) && ctx.get('userQuestions')?.registerProvider)
+          return 'A plan cannot be reviewed from a chat. Put it in your reply.'
         const allowed = !reach || reach === 'host' || this.#tools.get(name)?.reaches.includes(reach)
         return allowed ? undefined : `${name} is not available in this chat.`
       })
@@ -80,7 +82,8 @@ export class Policy {
   /** Safe to call again. */
   apply(agent: Agent, agentCtx = agent.ctx): void {
     const reach = reachOf(this.#ctx, agent)
-    if (!reach || (reach === 'host' && agent.session.header.origin === 'subagent')) return
+    // A lent session keeps the prompt and the tools that it has at the desk.
+    if (!reach || lent.has(agent.session) || (reach === 'host' && agent.session.header.origin === 'subagent')) return
     const tools = agentCtx.get('tools')
     const prompt = agentCtx.get('systemPrompt')
     if (!tools || !prompt) throw new Error('this dsh profile has no tools or systemPrompt service')

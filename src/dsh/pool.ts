@@ -8,7 +8,7 @@ import type { Agent, AgentHandle, Context } from './types.ts'
 
 const TRIM_AFTER_MS = 250
 
-/** Keeps recently used agents alive and releases the rest. The core uses a session from one place at a time. */
+/** Keeps recently used agents alive and releases the rest. */
 export class Pool {
   readonly #ctx: Context
   readonly #opener: Opener
@@ -19,6 +19,7 @@ export class Pool {
   /** Those not in use, longest idle first. */
   readonly #idle = new Map<string, Cancel>()
   readonly #closing = new Map<string, Promise<void>>()
+  readonly #opening = new Map<string, Promise<Agent>>()
   #trimming = false
 
   constructor(ctx: Context, opener: Opener, tasks: Tasks, config: Config) {
@@ -37,17 +38,23 @@ export class Pool {
     this.#unpark(id)
     try {
       await this.#closing.get(id)
-      let agent = this.#ctx.agents.get(id)
-      if (!agent) {
-        const handle = await this.#opener.open(spec)
-        this.#handles.set(id, handle)
-        agent = handle.agent
-      }
-      return await work(agent)
+      return await work(await (this.#opening.get(id) ?? this.#ctx.agents.get(id) ?? this.#open(spec)))
     } finally {
       if (this.#handles.has(id)) this.#park(id)
       this.#trimSoon()
     }
+  }
+
+  #open(spec: SessionSpec): Promise<Agent> {
+    const opening = this.#opener
+      .open(spec)
+      .then((handle) => {
+        this.#handles.set(spec.id, handle)
+        return handle.agent
+      })
+      .finally(() => this.#opening.delete(spec.id))
+    this.#opening.set(spec.id, opening)
+    return opening
   }
 
   /** Not at once: the answer that has just been written should leave first. */

@@ -1,4 +1,7 @@
 import type { Clock } from '../core/clock.ts'
+import type { ModelChoice } from '../core/desk.ts'
+
+export type { ModelChoice }
 
 /**
  * The part of dsh that we use, as both 0.1.0-rc.8 and 0.2 shape it. It is written out because the two lines'
@@ -31,6 +34,7 @@ export interface EndReason {
 export type SessionEvent =
   | { readonly type: 'turn/start' | 'step/start' | 'llm/retry' | 'compaction/summary'; readonly data: unknown }
   | { readonly type: 'turn/end'; readonly data: { readonly reason: EndReason } }
+  | { readonly type: 'agent-preset/selected'; readonly data: { readonly agentPreset: string } }
   | { readonly type: 'user/message'; readonly data: UserMessage }
   | { readonly type: 'assistant/chunk'; readonly data: { readonly chunk: Chunk } }
   | {
@@ -60,13 +64,10 @@ export interface Session {
     readonly parentSession?: string
     readonly origin?: string
     readonly agentPreset?: string
+    readonly createdAt?: number
   }
-}
-
-export interface ModelChoice {
-  readonly provider: string
-  readonly model: string
-  readonly reasoningEffort?: string
+  /** What its last model request was made with. */
+  requestHeader?(): { readonly config?: ModelChoice } | undefined
 }
 
 export interface Agent {
@@ -76,6 +77,7 @@ export interface Agent {
   readonly inbox: { readonly nextTurn: readonly UserMessage[]; remove(id: string): boolean }
   readonly model?: { select?(choice: ModelChoice): unknown; current?(): ModelChoice | undefined }
   followup(message: UserMessage): void
+  steer(message: UserMessage): void
   cancel(cause: { kind: 'user' }, options: { keepInbox: boolean }): void
 }
 
@@ -117,6 +119,12 @@ export interface Confined {
   readonly argv: readonly string[]
 }
 
+interface Workspace {
+  readonly title: string
+  readonly path: string
+  attachSession(id: string): Promise<void>
+}
+
 export interface Services {
   agents: {
     get(id: string): Agent | undefined
@@ -128,7 +136,22 @@ export interface Services {
     withoutInitiator<T>(work: () => T): T
   }
   sessions: { get(id: string): Session | undefined; flush(session: Session): Promise<unknown> }
-  sessionQuery: { readSession(id: string): Promise<{ readonly events: readonly SessionEvent[] }> }
+  sessionQuery: {
+    readSession(id: string): Promise<{ readonly events: readonly SessionEvent[] }>
+    listSessions(): Promise<{ readonly header: Session['header'] & { readonly id: string } }[]>
+    readTitleSnapshots(ids: readonly string[]): Promise<{ sessionId: string; value?: { title?: { title: string } } }[]>
+  }
+  workspaceRegistry: {
+    readonly archivedSessionIds: readonly string[]
+    list(): Workspace[]
+    create(path: string): Promise<Workspace>
+  }
+  permissionPresets: {
+    readonly names: readonly string[]
+    /** It takes the session's events on rc.8, and the session on 0.2. */
+    current(of: unknown): string
+    set(session: Session, name: string): void
+  }
   sessionProjectionCache: {
     readonly table?: { readonly size: number; get(id: string): unknown }
     write?(session: Session): Promise<void>
@@ -139,13 +162,16 @@ export interface Services {
   agentPresets: {
     resolve(id?: string): Promise<{ id: string }>
     mount(agentCtx: Context, id: string): Promise<unknown>
+    serviceFor?(agent: Agent, name: 'compaction'): Services['compaction'] | undefined
   }
-  compaction: unknown
+  compaction: { compactNow(agent: Agent, signal: AbortSignal): Promise<{ readonly shadowedTokenCount: number } | null> }
   credentials: { resolve(name: string): Promise<{ value: string } | undefined> }
   dshHomePath: () => string
   jobs: { list(owner: Agent | string): { readonly status: string }[] }
   loader: { await(): Promise<unknown>; import(name: string): Promise<{ default?: unknown }> }
   llm: {
+    listProviders(): readonly { readonly id: string }[]
+    listModels(provider: string): Promise<readonly { readonly id: string }[]>
     resolveModelInfo(
       provider: string,
       model: string,

@@ -76,6 +76,15 @@ export const accountSchema = z.strictObject({
     .refine((path) => isAbsolute(path) || path.startsWith('~'), rule(strings.notAbsolute))
     .optional()
     .describe("Where owners' new sessions work, in place of the chat's own folder. It must exist."),
+  agent: z.boolean().default(true).describe('`false` only receives and sends: no message reaches the agent.'),
+  autoReply: z
+    .string()
+    .optional()
+    .describe('With `agent` off, the reply to each message. `{content}` is its text and `{from}` its sender.'),
+  replyMode: z
+    .enum(['last', 'full'])
+    .default('last')
+    .describe("`last` sends a turn's final message. `full` also sends what the agent wrote between tool calls."),
   bubbleSize: whole(100).optional().describe("The longest bubble, in characters, within the platform's limit."),
   bubbleGapMs: whole(0).optional().describe('The pause between sends to one chat. A first send never waits.'),
   split: z
@@ -111,6 +120,12 @@ export const settingsSchema = z.strictObject({
       maxIdle: count(32).describe('How many idle agents stay in memory.'),
       maxRunning: count(64).describe("How many members' and groups' turns run at once. Owners never wait."),
       modelTimeoutSeconds: count(180).describe('A turn fails when the model sends nothing for this long.'),
+      turnTimeoutMinutes: count(60).describe('A turn is stopped when it has run for this long.'),
+      digestMinutes: whole(0).default(5).describe('How often a long turn reports its progress. `0` for never.'),
+      preset: word.optional().describe("The agent preset of owners' new sessions, in place of dsh's default."),
+      provider: word.optional().describe("The provider of `model`, in place of dsh's default."),
+      model: word.optional().describe("The model of sessions that have chosen none, in place of dsh's default."),
+      effort: word.optional().describe('The reasoning effort that goes with `model`.'),
     })
     .prefault({}),
   limits: z

@@ -7,6 +7,13 @@ import type { Extras } from './messages.ts'
 import { Meter } from './meter.ts'
 import { strings } from './strings.ts'
 
+declare module './messages.ts' {
+  interface Extras {
+    /** The session that it was addressed to with `#name`. */
+    readonly session?: number
+  }
+}
+
 /** Decides what an admitted person's event is: an answer, a command, talk among others, or work for the agent. */
 export class Router {
   readonly #bot: Bot
@@ -62,7 +69,7 @@ export class Router {
   }
 
   #dispatch(chat: Chat, speaker: Speaker, event: InboundMessage, message: Message, extras: Extras): void {
-    const { messages, commands, questions, conversations, config, accounts, attention } = this.#bot
+    const { messages, commands, questions, conversations, config, accounts, attention, shelf, reaches } = this.#bot
     const { limits } = config.settings
     const { text } = message
     const { quote } = extras
@@ -90,6 +97,7 @@ export class Router {
         return this.#refuse(chat, message, 'owners-only', strings.ownersOnly)
       if (command.private && chat.kind === 'group')
         return this.#refuse(chat, message, 'direct-only', strings.directOnly)
+      questions.dismiss(chat, speaker)
       return commands.execute(command, { chat, role: speaker.role, message, args })
     }
     if (questions.absorb(chat, speaker, text, message.id)) return messages.end([message], 'answered', 'question')
@@ -98,7 +106,10 @@ export class Router {
       const tell = this.#meter.count(`full ${chat.id}`, 1) === 'within'
       return this.#refuse(chat, message, 'queue-full', tell && strings.queueFull(limits.waitingPerChat))
     }
-    conversations.enqueue(chat, [message])
+    const aimed = shelf.addressed(chat, reaches.for(chat, speaker.contactId), text)
+    const changes = aimed && { text: aimed.text, extras: JSON.stringify({ ...extras, session: aimed.session.id }) }
+    if (changes) messages.update(message, changes)
+    conversations.enqueue(chat, [{ ...message, ...changes }])
   }
 
   #refuse(chat: Chat, message: Message, reason: string, notice: Localized | false): void {

@@ -10,6 +10,18 @@ import { fold } from '../text/words.ts'
 const ALPHABET = 'ABCDEFGHJKMNPQRSTUVWXYZ23456789'
 const LENGTH = 10
 
+export function newCode(): string {
+  const code = Array.from({ length: LENGTH }, () => ALPHABET[randomInt(ALPHABET.length)]).join('')
+  return `${code.slice(0, 5)}-${code.slice(5)}`
+}
+
+const plain = (text: string): string => fold(text).replace(/^\/pair\b|[\s\p{Pd}ー]/gu, '')
+
+/** What is stored of a code, however it was typed. */
+export function digestOfCode(text: string): string {
+  return digest(plain(text))
+}
+
 /** One-time codes that admit whoever sends one in a direct chat. */
 export class Pairing {
   readonly #bot: Bot
@@ -20,24 +32,20 @@ export class Pairing {
 
   issue(role: Role): { code: string; expiresAt: number } {
     const { store, clock } = this.#bot
-    const code = Array.from({ length: LENGTH }, () => ALPHABET[randomInt(ALPHABET.length)]).join('')
+    const code = newCode()
     const expiresAt = clock.now() + HOUR
     store.run(db.deleteFrom('pairing_codes').where('expires_at', '<', clock.now()))
-    store.run(
-      db.insertInto('pairing_codes').values({ digest: digest(code.toLowerCase()), role, expires_at: expiresAt }),
-    )
-    return { code: `${code.slice(0, 5)}-${code.slice(5)}`, expiresAt }
+    store.run(db.insertInto('pairing_codes').values({ digest: digestOfCode(code), role, expires_at: expiresAt }))
+    return { code, expiresAt }
   }
 
   /** The role that `text` is a code for, which is then used up. */
   redeem(text: string): Role | undefined {
     const { store, clock } = this.#bot
-    if (text.length > 50) return undefined
-    const code = fold(text).replace(/^\/pair\b|[\s\p{Pd}ー]/gu, '')
-    if (code.length !== LENGTH) return undefined
+    if (text.length > 50 || plain(text).length !== LENGTH) return undefined
     const valid = db
       .deleteFrom('pairing_codes')
-      .where('digest', '=', digest(code))
+      .where('digest', '=', digestOfCode(text))
       .where('expires_at', '>', clock.now())
     return store.get(valid.returning('role'))?.role
   }

@@ -104,6 +104,18 @@ export class People {
     return store.get(person.where('contacts.id', '=', contactId ?? 0))?.time_zone ?? config.settings.timeZone
   }
 
+  /** Makes two people one. Roles and reaches belong to contacts, so they stay as they are. */
+  link(from: number, into: number): void {
+    const { store, events, caps } = this.#bot
+    store.transaction(() => {
+      const { time_zone } = store.one(db.selectFrom('people').select('time_zone').where('id', '=', from))
+      store.run(db.updateTable('people').set({ time_zone }).where('id', '=', into).where('time_zone', 'is', null))
+      store.run(db.updateTable('contacts').set({ person_id: into }).where('person_id', '=', from))
+      caps.carryOver(from, into)
+      events.emit('linked', from, into)
+    })
+  }
+
   /** One direct chat with an owner: on this account if there is one, and the most recently used. */
   ownersChat(accountId: number): Chat | undefined {
     const { accounts, chats, messages } = this.#bot

@@ -15,6 +15,7 @@ export const migrations: readonly string[] = [
     reach TEXT, decided_at INTEGER NOT NULL,
     UNIQUE (account_id, kind, remote_id)
   ) STRICT;
+  CREATE INDEX contacts_person ON contacts (person_id);
   CREATE INDEX contacts_standing ON contacts (standing);
   CREATE TABLE pairing_codes (digest TEXT PRIMARY KEY, role TEXT NOT NULL, expires_at INTEGER NOT NULL) STRICT;
 
@@ -27,7 +28,9 @@ export const migrations: readonly string[] = [
   CREATE INDEX chats_contact ON chats (contact_id);
   CREATE TABLE sessions (
     id INTEGER PRIMARY KEY, chat_id INTEGER NOT NULL REFERENCES chats, dsh_id TEXT NOT NULL, reach TEXT NOT NULL,
-    cwd TEXT NOT NULL, active INTEGER NOT NULL, used INTEGER NOT NULL DEFAULT 0, turn TEXT, created_at INTEGER NOT NULL
+    cwd TEXT NOT NULL, active INTEGER NOT NULL, used INTEGER NOT NULL DEFAULT 0, turn TEXT,
+    number INTEGER NOT NULL, name TEXT, model TEXT, bound INTEGER NOT NULL DEFAULT 0, title TEXT,
+    removed INTEGER NOT NULL DEFAULT 0, used_at INTEGER NOT NULL DEFAULT 0, created_at INTEGER NOT NULL
   ) STRICT;
   CREATE INDEX sessions_dsh ON sessions (dsh_id);
   CREATE INDEX sessions_chat ON sessions (chat_id);

@@ -67,6 +67,19 @@ export interface Tables {
     used: Generated<number>
     /** JSON: the turn in flight, for recovery. */
     turn: string | null
+    /** What the chat calls it by. It is never given to another, so it means the same however the list changes. */
+    number: number
+    name: string | null
+    /** JSON: the model chosen for it. */
+    model: string | null
+    /** 1 for a session that an owner picked among dsh's. It is never made anew. */
+    bound: Generated<number>
+    /** A bound session's title in dsh, by which it is found again. */
+    title: string | null
+    /** 1 once it has been taken off the chat's list. */
+    removed: Generated<number>
+    /** When this chat last began a turn in it. Several chats may have a row for one dsh session. */
+    used_at: Generated<number>
     created_at: number
   }
   /** Events already taken. Kept for good: a command may be redelivered much later. */

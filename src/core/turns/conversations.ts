@@ -1,13 +1,17 @@
 import type { Account } from '../accounts.ts'
 import type { Bot } from '../bot.ts'
 import { SECOND, sleep } from '../clock.ts'
-import type { TurnEnd } from '../harness.ts'
+import type { SessionSpec, TurnEnd } from '../harness.ts'
+import { type Localized, localize, Problem } from '../i18n.ts'
 import { extrasOf } from '../inbox/messages.ts'
+import { strings as inboxStrings } from '../inbox/strings.ts'
 import type { PostOptions } from '../outbox/outbox.ts'
 import { isAbove } from '../reach.ts'
 import { db } from '../store/store.ts'
 import type { Chat, Message, Session } from '../store/tables.ts'
+import { answerWithoutAgent } from './auto-reply.ts'
 import { outcomeOf } from './outcome.ts'
+import { Seat } from './seat.ts'
 import { strings } from './strings.ts'
 import { Turn } from './turn.ts'
 
@@ -24,8 +28,8 @@ interface Lane {
 export class Conversations {
   readonly #bot: Bot
   readonly #lanes = new Map<number, Lane>()
-  /** Sessions begun by this process that dsh has not yet seen, which spares looking for them on disk. */
-  readonly #unopened = new Set<number>()
+  /** By dsh session, the end of the work that has it. Chats that share one take turns. */
+  readonly #holds = new Map<string, Promise<unknown>>()
   /** Confined sessions waiting for one of the `maxRunning` places. */
   readonly #waiting = new Map<number, Session>()
   readonly #filters: ((markdown: string) => string)[] = []
@@ -37,9 +41,13 @@ export class Conversations {
 
   /** Each message goes to the session at its own sender's reach. */
   enqueue(chat: Chat, batch: readonly Message[]): void {
-    const { chats, messages, marks, reaches, store } = this.#bot
+    const { accounts, messages, marks, store } = this.#bot
     for (const message of batch) {
-      const { session, isNew } = chats.activeSession(chat, reaches.for(chat, message.contact_id))
+      if (accounts.get(chat.account_id)?.settings.agent === false) {
+        answerWithoutAgent(this.#bot, chat, message)
+        continue
+      }
+      const session = this.#sessionFor(chat, message)
       if (!extrasOf(message).unasked) marks.set(message, 'taken')
       messages.update(message, {
         state: 'queued',
@@ -50,10 +58,63 @@ export class Conversations {
         ended_at: null,
       })
       store.afterCommit(() => {
-        if (isNew) this.#unopened.add(session.id)
         this.#lanes.get(session.id)?.turn?.offer(message)
         this.#start(session)
       })
+    }
+  }
+
+  /** Has the agent answer the words that follow a command. Returns a refusal if too much is waiting. */
+  enqueueFrom(chat: Chat, command: Message, text: string): Localized | undefined {
+    const { messages, config } = this.#bot
+    const { waitingPerChat } = config.settings.limits
+    if (messages.open(chat).length >= waitingPerChat) return inboxStrings.queueFull(waitingPerChat)
+    messages.update(command, { text })
+    this.enqueue(chat, [{ ...command, text }])
+    return undefined
+  }
+
+  #sessionFor(chat: Chat, message: Message): Session {
+    const { chats, reaches, shelf } = this.#bot
+    const reach = reaches.for(chat, message.contact_id)
+    const aim = extrasOf(message).session
+    return (aim && shelf.list(chat, reach).find(({ id }) => id === aim)) || chats.activeSession(chat, reach).session
+  }
+
+  /** Adds a message's words to its sender's running turn. Returns whether there was one. */
+  steer(chat: Chat, message: Message): boolean {
+    const { shelf, reaches } = this.#bot
+    const turn = this.#lanes.get(shelf.active(chat, reaches.for(chat, message.contact_id))?.id ?? 0)?.turn
+    return Boolean(
+      turn?.messages.some(({ contact_id }) => contact_id === message.contact_id) && turn.steer(message.text),
+    )
+  }
+
+  /** Whether any chat has a turn running or waiting in it. */
+  isBusy({ id, dsh_id }: Session): boolean {
+    return this.#holds.has(dsh_id) || this.#lanes.has(id) || this.#waiting.has(id)
+  }
+
+  /** Runs `work` on a session's agent outside any turn. With `alone`, turns wait for it. */
+  async inSession<T>(session: Session, work: (spec: SessionSpec) => Promise<T>, alone = false): Promise<T> {
+    const { chats, config } = this.#bot
+    const chat = chats.get(session.chat_id)
+    const use = (): Promise<{ value: T } | TurnEnd> =>
+      new Seat(this.#bot, chat, session).use(async (spec) => ({ value: await work(spec) }))
+    const result = await (alone ? this.#hold(session, use) : use())
+    if ('value' in result) return result.value
+    throw new Problem(localize((language) => outcomeOf(result, '', config.settings.texts, language).texts.join('')))
+  }
+
+  async #hold<T>({ dsh_id }: Session, work: () => Promise<T>): Promise<T> {
+    while (this.#holds.has(dsh_id)) await this.#holds.get(dsh_id)
+    const { promise, resolve } = Promise.withResolvers<void>()
+    this.#holds.set(dsh_id, promise)
+    try {
+      return await work()
+    } finally {
+      this.#holds.delete(dsh_id)
+      resolve()
     }
   }
 
@@ -80,9 +141,9 @@ export class Conversations {
   }
 
   /** Posts the agent's words. */
-  say(chat: Chat, markdown: string, options?: PostOptions): void {
+  say(chat: Chat, markdown: string, options?: PostOptions, from?: Session): void {
     const text = this.visible(markdown)
-    if (text.trim()) this.#bot.outbox.post(chat, text, options)
+    if (text.trim()) this.#bot.outbox.post(chat, from ? this.#bot.shelf.tagged(from, text) : text, options)
   }
 
   /** The messages that a dsh session is answering now. */
@@ -97,7 +158,8 @@ export class Conversations {
 
   /** Whether a message's sender still has the rights that it was accepted with. */
   isEntitled(chat: Chat, session: Session, { contact_id }: Message): boolean {
-    const { people, reaches } = this.#bot
+    const { people, reaches, shelf } = this.#bot
+    if (session.bound && !shelf.isAtDesk(chat)) return false
     return people.roleOf(chat, contact_id) !== undefined && !isAbove(session.reach, reaches.for(chat, contact_id))
   }
 
@@ -200,8 +262,11 @@ export class Conversations {
     const hasWork = (): boolean => messages.open(chat).some(({ session_id }) => session_id === sessionId)
     while (!tasks.signal.aborted && accounts.get(chat.account_id) && hasWork()) {
       try {
-        lane.turn = new Turn(this.#bot, chats.session(sessionId), this.#unopened.delete(sessionId))
-        await lane.turn.run()
+        await this.#hold(chats.session(sessionId), async () => {
+          if (tasks.signal.aborted) return
+          lane.turn = new Turn(this.#bot, chats.session(sessionId))
+          await lane.turn.run().finally(() => delete lane.turn)
+        })
       } catch (error) {
         // A full disk, for one. The turn's record is intact, so the next pass recovers it as after a crash.
         if (!tasks.signal.aborted) log.error(`a turn in chat ${chat.id} broke off`, error)
@@ -212,11 +277,12 @@ export class Conversations {
 
   #deliverFollowUp(sessionId: string, end: TurnEnd): void {
     const { chats, config, reaches, people } = this.#bot
-    const chat = chats.ofSession(sessionId)
+    const session = chats.byDshId(sessionId)
+    const chat = session && !session.removed && chats.get(session.chat_id)
     if (!chat || end.kind === 'cancelled' || end.kind === 'cut-off' || end.kind === 'blocked') return
     // Only the full agent has background work, and what it finds is for those who still have that reach.
     if (reaches.of(people.get(chat.contact_id)) !== 'host') return
     const { reason, texts } = outcomeOf(end, '', config.settings.texts, chats.languageOf(chat))
-    if (reason !== 'empty') for (const text of texts) this.say(chat, text)
+    if (reason !== 'empty') for (const text of texts) this.say(chat, text, {}, session)
   }
 }

@@ -3,7 +3,7 @@ import type { Bot } from '../bot.ts'
 import { type Channel, type PreviewView, SendError } from '../channel.ts'
 import { refOf } from '../chats.ts'
 import type { Cancel } from '../clock.ts'
-import type { Chat, Message } from '../store/tables.ts'
+import type { Chat, Message, Session } from '../store/tables.ts'
 import { clean } from '../text/clean.ts'
 import { toBubbles } from '../text/split.ts'
 import { finishedLength } from './ahead.ts'
@@ -18,6 +18,7 @@ export class Live {
   readonly #chat: Chat
   readonly #channel: Channel
   readonly #about: Pick<PreviewView, 'replyTo' | 'requester'>
+  readonly #session: Session
   #raw = ''
   /** How much of a long answer has scrolled out of the preview. */
   #scrolled = 0
@@ -29,9 +30,10 @@ export class Live {
   /** Whether any of the answer's words have been seen. */
   hasShownText = false
 
-  constructor(bot: Bot, chat: Chat, channel: Channel, request: Message | undefined) {
+  constructor(bot: Bot, chat: Chat, session: Session, channel: Channel, request: Message | undefined) {
     this.#bot = bot
     this.#chat = chat
+    this.#session = session
     this.#channel = channel
     const requester = request?.contact_id ? bot.people.get(request.contact_id).remote_id : undefined
     this.#about = { replyTo: request?.remote_id ?? undefined, requester }
@@ -93,7 +95,15 @@ export class Live {
     const view = this.#view()
     const print = JSON.stringify([view.text, view.progress])
     const current = print === this.#shown?.view && clock.now() - this.#shown.at < refreshMs
-    if (current || !(view.text || view.progress) || questions.isOpen(this.#chat) || outbox.hasUnsent(this.#chat)) {
+    // A chat has one preview, which is its active session's.
+    const hidden = !this.#bot.chats.session(this.#session.id).active
+    if (
+      current ||
+      hidden ||
+      !(view.text || view.progress) ||
+      questions.isOpen(this.#chat) ||
+      outbox.hasUnsent(this.#chat)
+    ) {
       return this.#later(this.#shown ? everyMs : firstMs)
     }
     let wait = everyMs

@@ -2,6 +2,20 @@ import type { ModelFailure } from '../harness.ts'
 import type { Localized } from '../i18n.ts'
 
 const failures: Record<ModelFailure, Localized> = {
+  overtime: {
+    en: 'That took longer than a turn may, so I stopped. Part of it may have been carried out. Ask me to go on, or send /retry.',
+    'zh-TW': '這超過了單次工作的時間上限，所以我停下來了，其中一部分可能已經執行。可以請我繼續，或傳送 /retry。',
+    'zh-CN': '这超过了单次工作的时间上限，所以我停下来了，其中一部分可能已经执行。可以让我继续，或发送 /retry。',
+    ja: '制限時間を超えたため停止しました。一部は実行済みの可能性があります。続きを頼むか、/retry を送ってください。',
+    ko: '제한 시간을 넘겨 중지했습니다. 일부는 이미 실행되었을 수 있습니다. 계속하라고 말하거나 /retry 를 보내 주세요.',
+  },
+  unbound: {
+    en: 'The session that this chat is bound to cannot be opened. Send /switch or /new, then /retry.',
+    'zh-TW': '無法開啟這個聊天室綁定的會話。請先傳送 /switch 或 /new，再傳送 /retry。',
+    'zh-CN': '无法打开这个聊天绑定的会话。请先发送 /switch 或 /new，再发送 /retry。',
+    ja: 'このチャットに紐づくセッションを開けません。/switch か /new の後に /retry を送ってください。',
+    ko: '이 채팅에 연결된 세션을 열 수 없습니다. /switch 나 /new 를 보낸 뒤 /retry 를 보내 주세요.',
+  },
   'no-key': {
     en: "The model's API key is missing or was refused, so the bot's owner needs to set it in dsh; then send /retry.",
     'zh-TW': '模型的 API 金鑰未設定或遭拒，請擁有者在 dsh 中設定後再傳送 /retry。',
@@ -61,6 +75,13 @@ export const strings = {
     'zh-CN': `🔧 第 ${count} 步：${tool}…`,
     ja: `🔧 ステップ ${count}: ${tool}…`,
     ko: `🔧 ${count}단계: ${tool}…`,
+  }),
+  digest: (minutes: number, steps: number, tool: string): Localized => ({
+    en: `⏳ Still working: ${minutes} min, tool calls: ${steps}${tool}`,
+    'zh-TW': `⏳ 仍在處理：${minutes} 分鐘，工具呼叫 ${steps} 次${tool}`,
+    'zh-CN': `⏳ 仍在处理：${minutes} 分钟，工具调用 ${steps} 次${tool}`,
+    ja: `⏳ 作業中: ${minutes} 分経過、ツール呼び出し ${steps} 回${tool}`,
+    ko: `⏳ 작업 중: ${minutes}분 경과, 도구 호출 ${steps}회${tool}`,
   }),
   empty: {
     en: 'The model answered with nothing; send /retry to ask again.',

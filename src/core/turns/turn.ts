@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto'
 import type { Bot } from '../bot.ts'
-import { SECOND, sleep } from '../clock.ts'
+import { MINUTE, SECOND, sleep } from '../clock.ts'
 import type { TurnEnd, TurnEvent } from '../harness.ts'
 import { extrasOf } from '../inbox/messages.ts'
 import { db } from '../store/store.ts'
 import type { Chat, Message, Session } from '../store/tables.ts'
 import { clean } from '../text/clean.ts'
 import { Ahead } from './ahead.ts'
+import { Digest } from './digest.ts'
 import { Live } from './live.ts'
 import { outcomeOf } from './outcome.ts'
 import { showPresence } from './presence.ts'
@@ -41,14 +42,15 @@ export class Turn {
   #restarts = 0
   #restartFor: 'burst' | 'unsent' = 'burst'
   #live: Live | undefined
-  #cancelledFor: 'restart' | 'stop' | 'silence' | undefined
+  #cancelledFor: 'restart' | 'stop' | 'silence' | 'overtime' | undefined
+  readonly #digest = new Digest()
   /** Messages that the model's history already holds, with nothing of its own after them. */
   readonly #heard = new Set<number>()
 
-  constructor(bot: Bot, session: Session, isNew: boolean) {
+  constructor(bot: Bot, session: Session) {
     this.#bot = bot
     this.#chat = bot.chats.get(session.chat_id)
-    this.#seat = new Seat(bot, this.#chat, session, isNew)
+    this.#seat = new Seat(bot, this.#chat, session)
     this.#progress = session.turn ? (JSON.parse(session.turn) as Progress) : { promptId: '', shown: '', recoveries: 0 }
   }
 
@@ -73,6 +75,10 @@ export class Turn {
     return this.#messages.some(isAskedFor)
   }
 
+  get #saysAll(): boolean {
+    return this.#bot.accounts.get(this.#chat.account_id)?.settings.replyMode === 'full'
+  }
+
   get canRestart(): boolean {
     return !this.#committed && !this.#progress.shown && !this.#live?.hasShownText
   }
@@ -83,22 +89,33 @@ export class Turn {
     this.#cancel('restart')
   }
 
+  /** Whether the words joined the running turn. They are in no message of ours, so it cannot start over after that. */
+  steer(text: string): boolean {
+    const joined = !this.#request.signal.aborted && this.#bot.harness.steer(this.dshId, text)
+    this.#committed ||= joined
+    return joined
+  }
+
   stop(): void {
     this.#cancelledFor = 'stop'
     this.#request.abort()
   }
 
-  #cancel(why: 'restart' | 'silence'): void {
+  #cancel(why: 'restart' | 'silence' | 'overtime'): void {
     this.#cancelledFor ??= why
     this.#request.abort()
   }
 
   async run(): Promise<void> {
-    const { tasks, clock, outbox } = this.#bot
+    const { tasks, clock, outbox, config } = this.#bot
     const working = new AbortController()
     const shutDown = (): void => working.abort()
     tasks.signal.addEventListener('abort', shutDown)
-    if (this.#open().some(isAskedFor)) showPresence(this.#bot, this.#chat, working.signal)
+    if (this.#open().some(isAskedFor)) {
+      showPresence(this.#bot, this.#chat, working.signal)
+      tasks.run('digest', () => this.#digest.report(this.#bot, this.#chat, this.#seat.session, working.signal))
+    }
+    const inTime = clock.after(config.settings.agents.turnTimeoutMinutes * MINUTE, () => this.#cancel('overtime'))
     try {
       let end = this.#seat.session.turn ? await this.#recover() : await this.#attempts()
       while (end?.kind === 'cut-off' && !this.#committed && this.#progress.recoveries < MAX_RECOVERIES) {
@@ -111,6 +128,7 @@ export class Turn {
       if (!tasks.signal.aborted) this.#finish(end)
     } finally {
       tasks.signal.removeEventListener('abort', shutDown)
+      inTime()
       working.abort()
       if (!tasks.signal.aborted) void outbox.previews.clear(this.#chat)
     }
@@ -150,6 +168,7 @@ export class Turn {
       if (end.kind !== 'cancelled') return end
       if (this.#cancelledFor === 'silence')
         return { kind: 'failed', failure: 'timeout', detail: 'the model fell silent' }
+      if (this.#cancelledFor === 'overtime') return { kind: 'failed', failure: 'overtime', detail: 'out of time' }
       if (this.#cancelledFor !== 'restart') return end
       this.#restarts++
     }
@@ -196,7 +215,7 @@ export class Turn {
     this.#bot.store.run(
       db
         .updateTable('sessions')
-        .set({ turn: JSON.stringify(this.#progress) })
+        .set({ turn: JSON.stringify(this.#progress), used_at: this.#bot.clock.now() })
         .where('id', '=', this.#seat.session.id),
     )
   }
@@ -205,13 +224,15 @@ export class Turn {
     const { harness, config, clock, tasks, accounts } = this.#bot
     const channel = accounts.get(this.#chat.account_id)?.channel
     const live =
-      channel?.preview && this.#isAskedFor ? new Live(this.#bot, this.#chat, channel, this.#messages.at(-1)) : undefined
+      channel?.preview && this.#isAskedFor
+        ? new Live(this.#bot, this.#chat, this.#seat.session, channel, this.#messages.at(-1))
+        : undefined
     const ahead = this.#ahead()
     const silence = new Silence(clock, config.settings.agents.modelTimeoutSeconds * SECOND, () =>
       this.#cancel('silence'),
     )
     this.#live = live
-    let response = ''
+    const responses: string[] = []
     let notesHeard = (): void => {}
     const watch = (event: TurnEvent): void => {
       switch (event.type) {
@@ -230,13 +251,14 @@ export class Turn {
           live?.add(event.text)
           return silence.heard()
         case 'response':
-          response = event.text
+          responses.push(event.text)
           ahead.reset()
           return silence.stop()
         case 'tool':
           this.#committed = true
           live?.useTool(event.name)
-          return ahead.complete(response)
+          this.#digest.useTool(event.name)
+          return ahead.complete(responses.at(-1) ?? '')
       }
     }
     try {
@@ -252,7 +274,8 @@ export class Turn {
         const { heard, ...prompt } = await composePrompt(this.#bot, turn, again)
         notesHeard = heard
         const guarded = (event: TurnEvent): void => tasks.run('turn event', () => watch(event))
-        return harness.run(spec, { id: this.#progress.promptId, ...prompt }, guarded, this.#request.signal)
+        const end = await harness.run(spec, { id: this.#progress.promptId, ...prompt }, guarded, this.#request.signal)
+        return 'text' in end && this.#saysAll ? { ...end, text: responses.filter(Boolean).join('\n\n') } : end
       })
     } finally {
       silence.stop()
@@ -269,6 +292,7 @@ export class Turn {
       return (
         above !== undefined &&
         this.#isAskedFor &&
+        !this.#saysAll &&
         !this.#request.signal.aborted &&
         outbox.tickets.sendsLeft(chat) > above &&
         !outbox.hasUnsent(chat)
@@ -278,7 +302,7 @@ export class Turn {
       store.transaction(() => {
         this.#progress.shown = shown
         this.#save()
-        this.#bot.conversations.say(chat, part, { messageId: this.#messages.at(-1)?.id })
+        this.#bot.conversations.say(chat, part, { messageId: this.#messages.at(-1)?.id }, this.#seat.session)
       })
     return new Ahead(clock, { ready, show }, this.#progress.shown)
   }
@@ -287,8 +311,9 @@ export class Turn {
     const { store, messages, conversations, events, config, chats, log } = this.#bot
     if (end?.kind === 'failed') log.warn(`a turn in chat ${this.#chat.id} failed (${end.failure}): ${end.detail}`)
     store.transaction(() => {
-      const used = Number(Boolean(this.#seat.session.used || end?.kind === 'completed' || end?.kind === 'truncated'))
-      store.run(db.updateTable('sessions').set({ turn: null, used }).where('id', '=', this.#seat.session.id))
+      const used = !this.#seat.session.used && end && 'text' in end
+      store.run(db.updateTable('sessions').set({ turn: null }).where('id', '=', this.#seat.session.id))
+      if (used) store.run(db.updateTable('sessions').set({ used: 1 }).where('dsh_id', '=', this.dshId))
       // `/stop` may have ended them meanwhile.
       const running = this.#open().filter(({ state }) => state === 'running')
       if (!end || running.length === 0) return
@@ -306,7 +331,12 @@ export class Turn {
       // An errand's feature speaks for it, and a failure that nobody is waiting on is not announced.
       const told = asked || (state === 'answered' && !running[0]?.origin) ? texts : []
       for (const text of told)
-        conversations.say(this.#chat, text, { purpose: asked ? 'reply' : 'unasked', messageId: running.at(-1)?.id })
+        conversations.say(
+          this.#chat,
+          text,
+          { purpose: asked ? 'reply' : 'unasked', messageId: running.at(-1)?.id },
+          this.#seat.session,
+        )
       const answer = state === 'answered' && 'text' in end ? clean(end.text) : ''
       events.emit('ended', { chat: this.#chat, session: this.#seat.session, messages: running, state, reason, answer })
     })

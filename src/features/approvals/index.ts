@@ -24,7 +24,7 @@ function inSealed(folder: string, seenAs = folder): Locate {
 
 /** The agent's requests for approval and its questions, put to the people entitled to answer them. */
 export const approvals: Feature = {
-  start({ harness, chats, questions, conversations, outbox, people }) {
+  start({ harness, chats, questions, conversations, outbox, people, shelf }) {
     const askersIn = (session: string): number[] => conversations.askersIn(session).filter((id) => id !== null)
 
     const consultant: Consultant = {
@@ -43,8 +43,8 @@ export const approvals: Feature = {
         return risk && strings.risks[risk][language]
       },
 
-      async approve(session, { tool, detail, reason, needsOwner }, signal) {
-        const origin = chats.ofSession(session)
+      async approve(session, { tool, detail, reason, needsOwner, mirrored }, signal) {
+        const origin = mirrored ? shelf.watchersOf(session)[0] : chats.ofSession(session)
         if (!origin) return undefined
         // A member's direct chat has no owner in it.
         const elsewhere = needsOwner && origin.kind === 'direct' && people.roleOf(origin, origin.contact_id) !== 'owner'
@@ -75,7 +75,7 @@ export const approvals: Feature = {
           answerers,
           signal,
         })
-        if (!answer && !signal.aborted) outbox.post(chat, strings.timedOut)
+        if (!answer && !mirrored && !signal.aborted) outbox.post(chat, strings.timedOut)
         return answer && answer.chosen[0] === 0
       },
 

@@ -13,18 +13,6 @@ export const commands = {
       ko: '명령어 목록',
     },
   },
-  new: {
-    name: 'new',
-    access: 'member',
-    aliases: { en: [], 'zh-TW': ['新對話'], 'zh-CN': ['新对话'], ja: ['新規'], ko: ['새대화'] },
-    summary: {
-      en: 'Start a new conversation',
-      'zh-TW': '開始新的對話',
-      'zh-CN': '开始新的对话',
-      ja: '新しい会話を始める',
-      ko: '새 대화 시작',
-    },
-  },
   stop: {
     name: 'stop',
     access: 'member',
@@ -36,6 +24,18 @@ export const commands = {
       'zh-CN': '停止工作，并清除排队中的消息',
       ja: '作業を止め、待機中のメッセージも取り消す',
       ko: '작업을 멈추고 대기 중인 메시지도 취소',
+    },
+  },
+  steer: {
+    name: 'steer',
+    access: 'member',
+    aliases: { en: [], 'zh-TW': ['補充'], 'zh-CN': ['补充'], ja: ['追加指示'], ko: ['추가지시'] },
+    summary: {
+      en: 'Add something to the work in progress',
+      'zh-TW': '補充指示給進行中的工作',
+      'zh-CN': '给进行中的工作补充指示',
+      ja: '進行中の作業に指示を足す',
+      ko: '진행 중인 작업에 지시 추가',
     },
   },
   status: {

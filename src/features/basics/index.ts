@@ -1,15 +1,18 @@
 import type { Feature } from '../../core/bot.ts'
 import { SECOND } from '../../core/clock.ts'
-import { type Localized, localize } from '../../core/i18n.ts'
+import { localize } from '../../core/i18n.ts'
+import { labelOf, modelOf } from '../../core/shelf.ts'
+import type { Chat, Message } from '../../core/store/tables.ts'
+import { lines } from '../../core/text/lines.ts'
 import { literal } from '../../core/text/parse.ts'
 import { commands as info } from './commands.ts'
 import { strings } from './strings.ts'
 
-const lines = (texts: readonly Localized[]): Localized =>
-  localize((language) => texts.map((text) => text[language]).join('\n'))
-
 export const basics: Feature = {
-  start({ commands, chats, conversations, messages, outbox, accounts, harness, clock, reaches, config }) {
+  start({ commands, chats, conversations, messages, outbox, accounts, harness, clock, reaches, shelf }) {
+    // A command that is waiting at its menu is no work of the agent's.
+    const workIn = (chat: Chat): Message[] => messages.open(chat).filter(({ session_id }) => session_id !== null)
+
     commands.add(info.help, ({ role, chat }) =>
       lines([
         ...commands
@@ -19,35 +22,36 @@ export const basics: Feature = {
       ]),
     )
 
-    commands.add(info.new, ({ chat, message, args }) => {
-      if (args && messages.open(chat).length >= config.settings.limits.waitingPerChat) return strings.busy
-      chats.leaveSession(chat, reaches.for(chat, message.contact_id))
-      if (!args) return strings.fresh
-      messages.update(message, { text: args })
-      conversations.enqueue(chat, [message])
-      return undefined
+    commands.add(info.steer, ({ chat, message, args }) => {
+      if (!args) return strings.howToSteer
+      if (conversations.steer(chat, { ...message, text: args })) return strings.steered
+      return conversations.enqueueFrom(chat, message, args)
     })
 
     commands.add(info.stop, ({ chat }) => (conversations.stop(chat) ? strings.stopped : strings.nothingToStop))
 
-    commands.add(info.status, ({ chat, role }) => {
-      const open = messages.open(chat)
+    commands.add(info.status, ({ chat, role, message }) => {
+      const open = workIn(chat)
+      const session = shelf.active(chat, reaches.for(chat, message.contact_id))
+      const model = (session && modelOf(session)?.model) ?? (session?.bound ? undefined : harness.model())
       const since = open.find(({ state }) => state === 'running')?.started_at
       const waiting = open.filter(({ state }) => state === 'queued').length
       const atHost = role === 'owner' && chat.kind === 'direct'
-      const channel = accounts.get(chat.account_id)?.channel
+      const { channel, settings } = accounts.get(chat.account_id) ?? {}
       return lines([
         since ? strings.working(Math.round((clock.now() - since) / SECOND)) : strings.idle,
         ...(waiting > 0 ? [strings.waiting(waiting)] : []),
         strings.role[role],
-        strings.model(literal(harness.model())),
+        ...(settings?.agent === false ? [strings.agentOff] : []),
+        ...(session ? [strings.session(literal(labelOf(session)))] : []),
+        ...(model ? [strings.model(literal(model))] : []),
         // What concerns the owner's machine and money is for an owner's direct chat.
         ...(atHost ? [strings.folder(literal(chats.cwdOf(chat))), ...(channel?.notes?.() ?? [])] : []),
       ])
     })
 
     commands.add(info.retry, ({ chat, role, message }) => {
-      if (messages.open(chat).length > 0) return strings.busy
+      if (workIn(chat).length > 0) return strings.busy
       const turn = messages.lastTurn(chat)
       const last = turn.at(-1)
       if (!last) return strings.nothingToRetry
