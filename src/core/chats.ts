@@ -179,8 +179,8 @@ export class Chats {
   }
 
   /** Puts a fresh dsh session in the place of one that is lost. What is left of the old one stays on disk. */
-  replaceSession(chat: Chat, { id, reach }: Session): Session {
-    const fresh = { ...this.#place(chat, reach), used: 0 }
+  replaceSession(chat: Chat, { id, reach, cwd }: Session): Session {
+    const fresh = { ...this.#place(chat, reach, isFolder(cwd) ? cwd : undefined), used: 0 }
     return this.#bot.store.one(db.updateTable('sessions').set(fresh).where('id', '=', id).returningAll())
   }
 

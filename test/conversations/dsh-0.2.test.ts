@@ -110,3 +110,18 @@ test('questions come through the waterfall, and recovery reads a log with flat t
   await load()
   expect(await owner.next()).toContain('cut off')
 })
+
+test("a session's own model and its permission preset are set in 0.2's way", async () => {
+  host.services.llm = {
+    listProviders: () => [{ id: 'keyless' }, { id: 'deepseek-account' }],
+    listModels: async (id) => (id === 'keyless' ? Promise.reject(new Error('no key')) : [{ id: 'deepseek-pro' }]),
+    resolveModelInfo: async () => ({}),
+  }
+  host.services.permissionPresets.names = ['read-only', 'workspace-write']
+  host.script = async ({ answer, model }) => answer(model.model)
+  const owner = world.owner('line')
+  expect(await owner.ask('hello')).toBe('deepseek-flash')
+  await owner.ask('/model 1')
+  expect(await owner.ask('hello')).toBe('deepseek-pro')
+  expect(await owner.ask('/perm')).toContain('is workspace-write')
+})
