@@ -92,6 +92,12 @@ export class Shelf {
     return chats.session(session.id)
   }
 
+  /** Empties the chat's list, names included. Linked chats keep theirs. */
+  clear(chat: Chat): void {
+    const blank = { removed: 1, active: 0, name: null }
+    this.#bot.store.run(db.updateTable('sessions').set(blank).where('chat_id', '=', chat.id))
+  }
+
   /** The session that `#name text` is meant for, and the text. */
   addressed(chat: Chat, reach: Reach, said: string): { session: Session; text: string } | undefined {
     const [, name, text] = /^\s*[#＃]([^\s#]{1,40})\s+(\S.*)$/su.exec(said) ?? []

@@ -51,7 +51,7 @@ export class Host02 {
       },
       connection: { rpc: { handle: refuse('rpc.handle throws for plugins') }, fetch: { register: () => () => {} } },
       webServer: { register: refuse('a raw route is open to all, or locked') },
-      tools: { guard: (guard) => this.guards.push(guard) },
+      tools: { guard: (guard) => this.guards.push(guard), register: () => {} },
       agents: {
         get: (id) => this.live.get(id),
         list: () => [...this.live.values()],

@@ -23,6 +23,7 @@ export const sessions: Feature = {
     addWatch(bot)
     addTools(bot, binder)
     addMethods(bot, binder)
+    bot.events.on('forget', (chat) => bot.shelf.clear(chat))
     bot.notes.addStanding('bound', ({ session }) => (session.bound ? FROM_THE_PHONE : undefined))
   },
 }

@@ -53,13 +53,11 @@ export function addSwitching(bot: Bot, binder: Binder): void {
   async function switchAmong(call: CommandCall, all: readonly DeskSession[]): Reply {
     const { chat } = call
     if (all.length === 0) return strings.noSessions
-    const options = all
-      .slice(0, MAX_OFFERED)
-      .map((session) => ({
-        label: titleOf(session),
-        description: `📁 ${placeOf(session.cwd)}`,
-        words: [session.title],
-      }))
+    const options = all.slice(0, MAX_OFFERED).map((session) => ({
+      label: titleOf(session),
+      description: `📁 ${placeOf(session.cwd)}`,
+      words: [session.title],
+    }))
     const heading = lines([strings.whichSession, ...(all.length > MAX_OFFERED ? [strings.narrow] : [])])
     const chosen = all[(await questions.pick(call, heading, options)) ?? -1]
     if (!chosen) return undefined
