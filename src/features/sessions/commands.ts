@@ -6,11 +6,11 @@ export const commands = {
     access: 'member',
     aliases: { en: [], 'zh-TW': ['新對話'], 'zh-CN': ['新对话'], ja: ['新規'], ko: ['새대화'] },
     summary: {
-      en: 'Start a new conversation, with a name or a first message',
-      'zh-TW': '開始新的對話，可加上名稱或第一則訊息',
-      'zh-CN': '开始新的对话，可加上名称或第一条消息',
-      ja: '新しい会話を始める（名前や最初のメッセージも可）',
-      ko: '새 대화 시작 (이름이나 첫 메시지 지정 가능)',
+      en: 'Start a new conversation',
+      'zh-TW': '開始新的對話',
+      'zh-CN': '开始新的对话',
+      ja: '新しい会話を始める',
+      ko: '새 대화 시작',
     },
   },
   list: {
