@@ -1,3 +1,11 @@
 import type { Feature } from '../../core/bot.ts'
+import { Joining } from './joining.ts'
+import { addMethods } from './methods.ts'
+import { section } from './settings.ts'
 
-export const groups: Feature = { start() {} }
+export const groups: Feature = {
+  settings: [section],
+  start(bot) {
+    addMethods(bot, new Joining(bot))
+  },
+}

@@ -3,10 +3,13 @@ import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { text as textOf } from 'node:stream/consumers'
 import type { Bot } from '../../core/bot.ts'
-import { localTime } from '../../core/clock.ts'
+import { refOf } from '../../core/chats.ts'
+import { localTime, SECOND } from '../../core/clock.ts'
 import type { TurnContext } from '../../core/events.ts'
 import { locate } from '../../core/folders.ts'
 import { State } from '../../core/store/state.ts'
+import type { Message } from '../../core/store/tables.ts'
+import { within } from '../../core/tasks.ts'
 import { asMaterial } from '../../core/text/material.ts'
 import { snippet } from '../../core/text/words.ts'
 import { choose } from './choose.ts'
@@ -32,11 +35,22 @@ export function lineOf({ people, config }: Bot, fact: Fact): string {
   return `${fact.id}. (${details.join(', ')}) ${fact.text}`
 }
 
-function factLines(bot: Bot, facts: Facts, turn: TurnContext): string[] {
+/** The platform may not yet have said what a newcomer is called. */
+async function learnNames({ accounts, people, clock, tasks }: Bot, { chat, messages }: TurnContext): Promise<void> {
+  const account = accounts.get(chat.account_id)
+  const learn = ({ contact_id }: Message): Promise<void> | undefined =>
+    account && contact_id !== null ? people.learnName(account, refOf(chat), people.get(contact_id)) : undefined
+  await within(clock, SECOND, tasks.signal, () => Promise.all(messages.map(learn))).catch(() => {})
+}
+
+async function factLines(bot: Bot, facts: Facts, turn: TurnContext): Promise<string[]> {
   const { people, config } = bot
   const { promptEntries, promptCharacters } = config.section(section)
+  const known = facts.seenFrom(people.get(turn.chat.contact_id), turn.session.reach)
+  if (known.length === 0) return []
+  if (known.some(({ member_name }) => member_name !== null)) await learnNames(bot, turn)
   const speakers = turn.messages.flatMap(({ contact_id }) => (contact_id === null ? [] : people.get(contact_id)))
-  const items = facts.seenFrom(people.get(turn.chat.contact_id), turn.session.reach).map((fact) => ({
+  const items = known.map((fact) => ({
     id: fact.id,
     line: lineOf(bot, fact),
     optional: (fact.member_id ?? fact.member_name) !== null && !speakers.some((speaker) => isAbout(fact, speaker)),
@@ -77,7 +91,7 @@ async function fileLines({ chats, folders, config }: Bot, turn: TurnContext): Pr
 
 export function addNotes(bot: Bot, facts: Facts): void {
   const told = toldState(bot)
-  const add = (key: string, what: string, read: (turn: TurnContext) => string[] | Promise<string[]>): void =>
+  const add = (key: string, what: string, read: (turn: TurnContext) => Promise<string[]>): void =>
     bot.notes.addStanding(key, async (turn) => {
       const lines = bot.config.section(section).enabled ? await read(turn) : []
       const keys = told.get<string[]>(turn.session.dsh_id) ?? []

@@ -1,0 +1,53 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { parseExport } from '../../src/features/groups/export/parse.ts'
+import expected from '../fixtures/line-exports/expected.json' with { type: 'json' }
+
+const parse = (text, order?) => parseExport(Buffer.from(text), order)
+const savings = {
+  'as it is': (text) => text,
+  LF: (text) => text.replaceAll('\r', ''),
+  CRLF: (text) => text.replace(/\r?\n/g, '\r\n'),
+  CR: (text) => text.replace(/\r?\n/g, '\r'),
+  'CRLF converted twice': (text) => text.replace(/\r?\n/g, '\r\r\n'),
+  'a BOM': (text) => `\ufeff${text}`,
+  'no last line end': (text) => text.trimEnd(),
+  'blank lines around': (text) => `\n\n\n${text}\n\n`,
+  'a blank line after each': (text) => text.replace(/\r?\n/g, '\n\n'),
+  'UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
+}
+
+test.each(Object.entries(expected))('%s, however it was saved', (name, { title, messages, noticeCount }) => {
+  const text = readFileSync(join(import.meta.dirname, '../fixtures/line-exports', name), 'utf8')
+  for (const [how, save] of Object.entries(savings))
+    expect(parse(save(text)), how).toEqual({ title, messages, noticeCount })
+})
+
+test('the order of day and month comes from the whole file, or is asked for', () => {
+  // Both 2 March and 3 February 2024 were Saturdays.
+  const text = 'Sat, 02/03/2024\n10:00\tSam\thi\n'
+  expect(() => parse(text)).toThrow('Line 1: "Sat, 02/03/2024" may have the day or the month first')
+  expect(parse(text, 'month-first').messages[0].at).toBe('2024-02-03T10:00')
+  expect(parse(`${text}\nWed, 13/03/2024\n10:00\tSam\tho\n`).messages[0].at).toBe('2024-03-02T10:00')
+  expect(() => parse(`${text}\n2024/02/31(Sat)\n10:00\tSam\tho\n`)).toThrow('Line 4: "2024/02/31(Sat)" is no date')
+})
+
+test('words that look like layout stay words', () => {
+  const { messages } = parse(
+    '2026/3/5(木)\n9:00\tA\t"so\n9:01\tA left\n9:02\tB\tplan\n2026/03/07\n10:00 meet\n9:03\tA\tyes"\n',
+  )
+  expect(messages.map(({ text }) => text)).toEqual(['"so', 'plan\n2026/03/07\n10:00 meet', 'yes"'])
+})
+
+test('two desktop names that begin alike are told apart', () => {
+  const lines = Array.from({ length: 60 }, (_, index) => `10:00 Mary ${index % 2 ? 'Ann' : 'Jo'} word${index} more`)
+  const { messages } = parse(`2026.03.05 Thursday\n${lines.join('\n')}`)
+  expect([...new Set(messages.map(({ speaker }) => speaker))]).toEqual(['Mary Jo', 'Mary Ann'])
+})
+
+test('a foreign file is named as such', () => {
+  for (const text of ['', '[05/03/2026, 10:00:00] Sam: hi', '{"messages": []}', '2026/03/05(Thu)\nDear diary'])
+    expect(() => parse(text)).toThrow('not a LINE chat export')
+  expect(() => parse(Buffer.from([0xb6, 0x67, 0xa5, 0xbd]))).toThrow('not UTF-8')
+})
