@@ -1,21 +1,22 @@
 import { readFileSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { ChannelType } from 'discord-api-types/v10'
 import { expect, test } from 'vitest'
 import expected from '../fixtures/line-exports/expected.json' with { type: 'json' }
-import { fails, gate, says } from '../simulators/model.ts'
+import { calls, fails, gate, says } from '../simulators/model.ts'
 import { eventually } from '../support/dsh.ts'
 import { sharedWorld } from '../support/worlds.ts'
 
 const names = ['family', 'club', 'garden', 'archive', 'crowd']
 const world = sharedWorld({
-  on: ['line', 'telegram'],
-  configure(config, { line }) {
+  on: ['line', 'discord'],
+  configure(config, { line, discord }) {
     config.accounts.line.groups = names.map((name) => line.group(name).id)
-    config.accounts.telegram.groups = ['-100']
+    config.accounts.discord.groups = ['general', 'other'].map((name) => discord.group(name).id)
     for (const account of Object.values(config.accounts)) account.replyChance = undefined
   },
 })
-const { model, line } = world
+const { model, line, discord } = world
 const [family, club, garden, archive, crowd] = names.map((name) => line.group(name))
 const call = (method, group, input = {}) => world.call(method, { contact: { account: 'line', id: group.id }, ...input })
 const fixture = (name) => join(import.meta.dirname, '../fixtures/line-exports', name)
@@ -24,7 +25,7 @@ const notes = (members = []) =>
 const reaches = (group, ...states) =>
   eventually(async () => {
     const progress = await call('groups.importProgress', group)
-    return states.includes(progress.state) && progress
+    return states.includes(progress?.state) && progress
   }, `the import to be ${states}`)
 
 async function imported(group, from, options = {}) {
@@ -40,7 +41,7 @@ async function prompted(group, from, text) {
 
 test('LINE groups join in by default, and others do not', async () => {
   expect(await call('groups.get', family)).toEqual({ replyChance: 15, answerQuotes: true, overrides: {} })
-  const contact = { account: 'telegram', id: '-100' }
+  const contact = { account: 'discord', id: discord.group('general').id }
   expect(await world.call('groups.get', { contact })).toMatchObject({ replyChance: 0, answerQuotes: false })
   await expect(call('groups.get', world.member('line'))).rejects.toThrow('not a group')
   await expect(call('groups.get', line.group('unknown'))).rejects.toThrow('no such')
@@ -73,6 +74,37 @@ test('a group has its own chance and its own session, and /quiet outranks the ch
   await world.reaches(club, 'ignored')
   expect(await call('groups.set', club, { replyChance: null })).toMatchObject({ replyChance: 15, overrides: {} })
   expect(line.pushes).toBe(0)
+})
+
+test("a channel's threads share what is remembered, apart from private ones", async () => {
+  const general = discord.group('general')
+  async function use(thread, tool, args, words) {
+    model.when(words, calls(tool, args), says('done'))
+    thread.mention('mei', words)
+    await thread.next()
+    return model.about(words).at(-1)
+  }
+  await use(general.startThread('open'), 'parley_memory', { text: 'Likes otters' }, 'the mascot is an otter')
+  const closed = general.startThread('closed', undefined, ChannelType.PrivateThread)
+  expect((await use(closed, 'parley_memory', { text: 'Likes newts' }, 'the mascot is a newt')).toolResult).toContain(
+    'Not saved',
+  )
+  const { raw, toolResult } = await use(
+    general.startThread('later'),
+    'parley_recall',
+    { query: 'mascot' },
+    'look it up',
+  )
+  expect(toolResult).toContain('an otter')
+  expect(raw).toContain('Likes otters')
+  expect(raw).not.toContain('newt')
+  const elsewhere = await use(
+    discord.group('other').startThread('far'),
+    'parley_recall',
+    { query: 'mascot' },
+    'try here',
+  )
+  expect(elsewhere.raw).not.toMatch(/otter|newt/)
 })
 
 test('an export gives a summary and facts for each member, with progress', async () => {
@@ -109,6 +141,17 @@ test('an export gives a summary and facts for each member, with progress', async
   model.when('The chat:', says('Sorry.'))
   expect((await imported(garden, from)).problem.en).toContain('no usable summary')
   expect((await call('memory.list', garden)).total).toBe(3)
+})
+
+test("clearing a group's memory during an import leaves nothing of it", async () => {
+  const slow = gate()
+  model.when('The chat:', { ...notes(), after: slow.opened })
+  await call('groups.import', garden, { from: { path: fixture('ja-quoted.txt') } })
+  await reaches(garden, 'summarising')
+  await call('memory.clear', garden, { confirm: true })
+  slow.open()
+  expect((await reaches(garden, 'failed')).problem.en).toContain('cleared')
+  expect((await call('memory.list', garden)).total).toBe(0)
 })
 
 test('every layout is read, from uploaded pieces', async () => {

@@ -43,8 +43,11 @@ function query(sql, ...values) {
 }
 const folderOf = ({ id }) =>
   world.path('parley', 'chats', query('SELECT folder FROM chats WHERE remote_id = ?', id)[0].folder)
+
+/** The bot does not expect a second writer, so this waits until it is idle. */
+const change = (sql, ...values) => world.settled().then(() => query(sql, ...values))
 const link = (one, other) =>
-  query(
+  change(
     'UPDATE contacts SET person_id = (SELECT person_id FROM contacts WHERE remote_id = ?) WHERE remote_id = ?',
     one.id,
     other.id,
@@ -134,8 +137,8 @@ describe('memory', () => {
     await owner.ask('the server is called basalt')
     await remember(owner, { text: 'The server is basalt' })
     await two.ask('hi')
-    link(one, two)
-    link(one, owner)
+    await link(one, two)
+    await link(one, owner)
     expect((await requestFor(two, 'hello')).prompt).toContain('Keeps an axolotl')
     expect(await recall(two, 'keep')).toContain('axolotl')
     expect(await recall(two, 'server')).toContain('Not found')
@@ -293,6 +296,19 @@ describe('forgetting', () => {
     slow.open()
     expect(await owner.ask('hello')).toBe('echo: hello')
     expect([logsOf(session), existsSync(world.path('user', 'project'))]).toEqual([[], true])
+  })
+
+  test('a session that the chat was only bound to keeps its log', async () => {
+    const [first, second] = [world.owner('line'), world.owner('line')]
+    const { session } = await requestFor(first, 'hello')
+    await change(
+      'UPDATE sessions SET dsh_id = ? WHERE dsh_id = ?',
+      session,
+      (await requestFor(second, 'hello')).session,
+    )
+    expect(await world.call('memory.clear', { contact: ref(second), confirm: true })).toMatchObject({ removed: 0 })
+    expect(logsOf(session)).toHaveLength(1)
+    expect((await requestFor(first, 'still there?')).session).toBe(session)
   })
 
   test('a session that the web UI holds open is archived, and the chat is told', async () => {

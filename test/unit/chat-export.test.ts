@@ -15,6 +15,9 @@ const savings = {
   'no last line end': (text) => text.trimEnd(),
   'blank lines around': (text) => `\n\n\n${text}\n\n`,
   'a blank line after each': (text) => text.replace(/\r?\n/g, '\n\n'),
+  'trailing spaces': (text) => text.replace(/\r?\n/g, ' \n'),
+  'decomposed letters': (text) => text.normalize('NFD'),
+  'no-break spaces': (text) => text.replaceAll(' ', '\u00a0'),
   'UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
 }
 

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import type { Bot } from '../../core/bot.ts'
 import { DAY } from '../../core/clock.ts'
 import { Refusal } from '../../core/folders.ts'
+import { isSecluded } from '../../core/scope.ts'
 import { reaches } from '../../core/store/tables.ts'
 import { snippet } from '../../core/text/words.ts'
 import { type Facts, isAbout, isSame, MAX_LENGTH } from './facts.ts'
@@ -26,6 +27,8 @@ function remember(bot: Bot, facts: Facts, args: z.output<typeof parameters>, ses
   if (asked.length > 0 && asked.every(({ id }) => messages.get(id)?.state === 'stopped'))
     throw new Refusal('This request was stopped.')
   const chat = chats.get(own.chat_id)
+  if (isSecluded(bot, chat))
+    throw new Refusal('Not saved: the whole channel shares this memory, and this thread is private.')
   const place = people.get(chat.contact_id)
   const inGroup = chat.kind === 'group'
   const speakers = conversations.askersIn(session).flatMap((id) => (id === null ? [] : people.get(id)))

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import type { Feature } from '../../core/bot.ts'
 import { localTime } from '../../core/clock.ts'
 import { Refusal } from '../../core/folders.ts'
-import { scopeOf } from '../../core/scope.ts'
+import { isSecluded, scopeOf } from '../../core/scope.ts'
 import { type Chat, type Message, type Reach, reaches } from '../../core/store/tables.ts'
 import { asMaterial } from '../../core/text/material.ts'
 import { snippet } from '../../core/text/words.ts'
@@ -19,14 +19,15 @@ const section = {
 
 export const recall: Feature = {
   settings: [section],
-  start({ store, events, harness, config, chats, people, messages, conversations }) {
+  start(bot) {
+    const { store, events, harness, config, chats, people, messages, conversations } = bot
     const passages = new Passages(store)
     const isOn = (): boolean => config.section(section).enabled
     const index = (chat: Chat, { id }: Message, reach: Reach, text: string, isAnswer = false): void =>
       passages.add({ chat_id: chat.id, message_id: id, is_answer: Number(isAnswer), text }, chat.contact_id, reach)
 
     events.on('message', (chat, message) => {
-      if (!isOn()) return
+      if (!isOn() || isSecluded(bot, chat)) return
       if (message.session_id !== null) index(chat, message, chats.session(message.session_id).reach, message.text)
       else if (message.state === 'ignored') index(chat, message, 'chat', message.text)
     })
@@ -34,7 +35,7 @@ export const recall: Feature = {
     events.on('ended', ({ chat, session, messages: asked, answer }) => {
       const last = asked.at(-1)
       // What an errand answers may never be shown.
-      if (!isOn() || !last || last.origin) return
+      if (!isOn() || isSecluded(bot, chat) || !last || last.origin) return
       // A message's words may have changed since it arrived, as when a recording is written out.
       for (const message of asked.filter(({ id, text }) => !passages.has(id, text))) {
         passages.drop(message.id, false)

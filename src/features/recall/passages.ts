@@ -30,7 +30,6 @@ const migrations = [
   ) STRICT;
   CREATE INDEX passages_message ON passages (message_id);
   CREATE INDEX passages_chat ON passages (chat_id);
-  CREATE INDEX contacts_of_person ON contacts (person_id);
   CREATE VIRTUAL TABLE passage_index USING fts5 (
     terms, content = passages, content_rowid = id, detail = none, columnsize = 0, tokenize = "ascii tokenchars '_'"
   );

@@ -68,10 +68,7 @@ export function settleDates(lines: readonly DateLine[], given: DateOrder | undef
 }
 
 const PERIOD = '(?:[ap]\\.?m\\.?|上午|下午|午前|午後|오전|오후)'
-const TIME = new RegExp(
-  `^(?:(${PERIOD}) ?)?(\\d{1,2}):([0-5]\\d)(?::[0-5]\\d)?(?:[ \\u00a0\\u202f]?(${PERIOD}))?([\\t ])`,
-  'i',
-)
+const TIME = new RegExp(`^(?:(${PERIOD}) ?)?(\\d{1,2}):([0-5]\\d)(?::[0-5]\\d)?(?: ?(${PERIOD}))?([\\t ])`, 'i')
 
 /** A line that begins with a time: that time on the 24-hour clock, and what follows its separator. */
 export function timeOf(line: string): { time: string; tabbed: boolean; rest: string } | undefined {

@@ -41,7 +41,11 @@ function linesOf(bytes: Uint8Array): string[] {
   } catch {
     throw new Problem(problems.notText)
   }
-  const lines = text.replace(/[\u2066-\u2069\ufeff]/g, '').split(/\r{0,2}\n|\r/)
+  const lines = text
+    .normalize()
+    .replace(/[\u2066-\u2069\ufeff]/g, '')
+    .replace(/[\u00a0\u202f]/g, ' ')
+    .split(/\r{0,2}\n|\r/)
   const isDoubleSpaced = lines.length > 4 && lines.every((line, index) => index % 2 === 0 || line === '')
   return isDoubleSpaced ? lines.filter((_, index) => index % 2 === 0) : lines
 }
@@ -129,7 +133,11 @@ export function parseExport(bytes: Uint8Array, order?: DateOrder): ChatExport {
   const names = tabbed ? [] : namesOf(entries.map(({ text }) => text.split('\n', 1)[0] ?? ''))
   const messages = entries.flatMap(({ day, time, speaker, text }, index) => {
     const name = names[index]
-    const words = (name ? text.slice(name.length + 1) : text).trimEnd()
+    const words = (name ? text.slice(name.length + 1) : text)
+      .split('\n')
+      .map((line) => line.trimEnd())
+      .join('\n')
+      .trimEnd()
     const who = name && words ? name : speaker
     return who ? { at: `${days[day]}T${time}`, speaker: who, text: words } : []
   })
