@@ -13,7 +13,8 @@ const world = sharedWorld({
   configure(config, { line, discord }) {
     config.accounts.line.groups = names.map((name) => line.group(name).id)
     config.accounts.discord.groups = ['general', 'other'].map((name) => discord.group(name).id)
-    for (const account of Object.values(config.accounts)) account.replyChance = undefined
+    for (const account of Object.values(config.accounts))
+      Object.assign(account, { replyChance: undefined, answerQuotes: undefined })
   },
 })
 const { model, line, discord } = world

@@ -1,11 +1,13 @@
 import { existsSync, globSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
+import { pathToFileURL } from 'node:url'
 import { describe, expect, test } from 'vitest'
 import { calls, gate, says } from '../simulators/model.ts'
 import { eventually } from '../support/dsh.ts'
+import { Host02 } from '../support/host-0.2.ts'
 import { attempt } from '../support/tools.ts'
-import { sharedWorld } from '../support/worlds.ts'
+import { openWorld, sharedWorld } from '../support/worlds.ts'
 
 const DAY = 24 * 3600_000
 const world = sharedWorld({
@@ -325,6 +327,26 @@ describe('forgetting', () => {
     await mei.ask('/memory clear')
     expect(await mei.ask('1')).toContain('archived')
   })
+})
+
+test('on dsh 0.2, where a log cannot be located, the chat is told what became of it', async () => {
+  await using other = await openWorld({ on: ['line'], boot: false })
+  const host = new Host02(other.home)
+  const plugin = await import(pathToFileURL(other.path('profiles/web/node_modules/dsh-parley/lib/plugin.js')).href)
+  plugin.apply(host.ctx, undefined)
+  try {
+    await other.account('line', 'receiving')
+    const mei = other.member('line')
+    for (const fate of ['neither deleted nor archived', 'it was archived']) {
+      expect(await mei.ask('hello')).toBe('echo: hello')
+      await mei.ask('/memory clear')
+      expect(await mei.ask('1')).toContain(fate)
+      host.services.workspaceRegistry = { archiveSession: async (id) => host.archived.add(id) }
+    }
+    expect([host.archived.size, host.violations]).toEqual([1, []])
+  } finally {
+    await host.unload()
+  }
 })
 
 describe('as days pass', () => {
