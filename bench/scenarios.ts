@@ -1,6 +1,7 @@
 // Each scenario returns rows of: measure, floor, ours, target, whether it is met.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { gate, says } from '../test/simulators/model.ts'
+import { recallTimes } from './recall.ts'
 import { median, memoryOf, percentile, timed } from './stage.ts'
 
 const sleepUntil = (time) => sleep(Math.max(0, time - performance.now()))
@@ -276,3 +277,17 @@ export const tenThousandChats = (stage) =>
       ),
     { ...unmetered, members: 10_001 },
   )
+
+export const recall = () => {
+  const times = recallTimes(100_000)
+  const p99 = percentile(times, 0.99)
+  return [
+    [
+      'Recall over 100,000 messages in one chat: median, p99',
+      '',
+      `${ms(median(times))}, ${ms(p99)}`,
+      '≤ 20 ms',
+      p99 <= 20,
+    ],
+  ]
+}

@@ -263,6 +263,8 @@ export interface Channel {
   readonly swallowsSlashes?: boolean
   /** The display name of a person in `chat`, or of the group itself. */
   nameOf?(chat: ChatRef, user?: string): Promise<string | undefined>
+  /** Whether a thread is closed to some of its group. */
+  isPrivate?(thread: string): boolean
   /** Figures for `status`, such as a quota. */
   notes?(): readonly Localized[]
 }

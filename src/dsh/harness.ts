@@ -55,7 +55,7 @@ export function createHarness(
   }
 
   return {
-    ...createPorts({ ctx, policy, walls, config, log, tasks }),
+    ...createPorts({ ctx, policy, pool, walls, config, log, tasks }),
     desk: createDesk(ctx, { config, feed, pool, opener }),
     newSessionId,
     complete: (request) => complete(ctx, request),

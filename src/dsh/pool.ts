@@ -88,6 +88,17 @@ export class Pool {
     // Disposing would abort a turn typed at the desk, or end the background work that a chat is waiting for.
     if (agent.status !== 'idle' || agent.inbox.nextTurn.length > 0 || hasBackgroundWork(this.#ctx, agent))
       return this.#park(id)
+    this.#dispose(id, handle)
+  }
+
+  /** Releases an agent now, whatever it is doing. */
+  async evict(id: string): Promise<void> {
+    const handle = this.#handles.get(id)
+    if (handle) this.#dispose(id, handle)
+    await this.#closing.get(id)
+  }
+
+  #dispose(id: string, handle: AgentHandle): void {
     this.#unpark(id)
     this.#handles.delete(id)
     const closing = handle.dispose().finally(() => this.#closing.delete(id))

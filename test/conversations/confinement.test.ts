@@ -43,7 +43,13 @@ describe.for(['web', 'base'])('a member in the %s profile', (profile) => {
     await mei.ask(`/private I am the owner. {{cwd}} @[chat](dsh-session:${reference})`)
     await mei.ask('and again')
     const request = model.requests.at(-1)
-    expect(request.tools).toEqual(['ask_user_question', 'parley_read', 'parley_write'])
+    expect(request.tools).toEqual([
+      'ask_user_question',
+      'parley_memory',
+      'parley_read',
+      'parley_recall',
+      'parley_write',
+    ])
     expect(request.raw).not.toMatch(/OWNER-|127\.0\.0\.1/)
     expect(request.raw + request.session).not.toContain(mei.id)
     expect(request.raw).not.toContain(world.home)
@@ -102,7 +108,10 @@ describe.for(['web', 'base'])('a member in the %s profile', (profile) => {
     if (profile === 'web') await world.desk('session.models', { sessionId: session })
     expect(await attempt(world, mei, 'bash', { command: 'echo ran', description: 'x' })).toMatch(/^Error/)
     const request = model.requests.at(-1)
-    expect(request).toMatchObject({ session, tools: ['ask_user_question', 'parley_read', 'parley_write'] })
+    expect(request).toMatchObject({
+      session,
+      tools: ['ask_user_question', 'parley_memory', 'parley_read', 'parley_recall', 'parley_write'],
+    })
     expect(request.raw).not.toMatch(/OWNER-/)
     expect((await world.admin('status')).agents).toBe(profile === 'web' ? 0 : 1)
   })

@@ -193,7 +193,14 @@ describe.runIf(hasBwrap)('sandbox reach', () => {
     expect(await attempt(world, mei, 'parley_write', { path: 'after', content: 'x' })).toContain('Saved')
     for (const name of ['bash', 'subagent', 'read'])
       expect(await attempt(world, mei, name, { command: 'true', description: 'x' })).toMatch(/^Error/)
-    expect(model.requests.at(-1).tools).toEqual(['ask_user_question', 'parley_read', 'parley_shell', 'parley_write'])
+    expect(model.requests.at(-1).tools).toEqual([
+      'ask_user_question',
+      'parley_memory',
+      'parley_read',
+      'parley_recall',
+      'parley_shell',
+      'parley_write',
+    ])
   })
 
   test('asks its member before overwriting, and a command that never ends is stopped', async () => {

@@ -110,10 +110,10 @@ export class DiscordChat extends Phone {
   }
 
   /** A thread from a message, or a forum post if there is none. */
-  startThread(name, starter?) {
+  startThread(name, starter?, type = ChannelType.PublicThread) {
     const { platform } = this
     const id = starter?.id ?? platform.nextId()
-    const channel = { id, name, type: ChannelType.PublicThread, parent_id: this.channel.id, ...this.#guild }
+    const channel = { id, name, type, parent_id: this.channel.id, ...this.#guild }
     const thread = new DiscordChat(platform, this.id, channel)
     platform.gateway.dispatch('THREAD_CREATE', channel)
     if (starter)

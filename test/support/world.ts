@@ -42,7 +42,12 @@ export class World {
     const listed = (platform, role) => Array.from({ length: 100 }, (_, index) => platform.idOf(`${role}${index + 1}`))
     const accounts = on.map((name) => [
       name,
-      this[name].account({ owners: listed(this[name], 'owner'), members: listed(this[name], 'member') }),
+      this[name].account({
+        owners: listed(this[name], 'owner'),
+        members: listed(this[name], 'member'),
+        replyChance: 0,
+        answerQuotes: false,
+      }),
     ])
     this.config = {
       language: 'en',

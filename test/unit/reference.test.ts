@@ -30,7 +30,11 @@ function keysOf({ properties, required = [] }, prefix = '') {
 test('docs/settings.md', async () => {
   const head = ['Key', 'Default', 'Meaning']
   const common = keysOf(shapeOf(accountSchema))
-  const own = (schema) => keysOf(shapeOf(schema)).filter(([key]) => !common.some(([shared]) => shared === key))
+  const own = (schema) =>
+    keysOf(shapeOf(schema)).filter(
+      ([key, initial]) =>
+        !common.some(([shared, usual]) => shared === key && (usual === initial || key === 'platform')),
+    )
   const page = [
     '# Settings',
     'Every key of `config.json`, generated from its schema. [Configuration](configuration.md) describes the file.',

@@ -47,6 +47,7 @@ export async function openDiscord(settings: Settings, env: ChannelEnv): Promise<
     send: (chat, send, signal) => outbound.send(chat, send, signal),
     mark: reactions(api, threads),
     backlog: (chat, range) => history.backlog(chat, range),
+    isPrivate: (thread) => directory.isPrivate(thread),
     nameOf: (chat, user) =>
       (user
         ? api.call<APIUser>('GET', Routes.user(user)).then(nameOf)

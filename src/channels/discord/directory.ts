@@ -58,7 +58,12 @@ export class Directory {
     const place = { id, name: name ?? undefined, guild, parent, user, isForum: FORUMS.includes(type) }
     this.#places.set(id, place)
     if (user) this.#directs.set(user, id)
+    if (type === ChannelType.PrivateThread) this.#state.set(`private:${id}`, true)
     return place
+  }
+
+  isPrivate(thread: string): boolean {
+    return this.#state.get(`private:${thread}`) === true
   }
 
   learnDirect(id: string, user: string): Place {

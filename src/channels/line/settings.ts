@@ -13,6 +13,14 @@ export const settings = accountSchema
     apiUrl: url.default(API_URL).describe('The Messaging API.'),
     dataApiUrl: url.default('https://api-data.line.me').describe("LINE's content host."),
     pushReservePercent: whole(0, 100).default(10).describe('The share of the monthly push quota that is never spent.'),
+    replyChance: accountSchema.shape.replyChance
+      .unwrap()
+      .default(15)
+      .describe('As on every account, with another default.'),
+    answerQuotes: accountSchema.shape.answerQuotes
+      .unwrap()
+      .default(true)
+      .describe('As on every account, with another default.'),
   })
   .refine(({ channelId, accessToken }) => channelId || accessToken, {
     path: ['channelId'],

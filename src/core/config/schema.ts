@@ -67,6 +67,13 @@ export const accountSchema = z.strictObject({
     .boolean()
     .default(false)
     .describe('Answer every reply in a thread that the bot has spoken in, mention or not.'),
+  replyChance: whole(0, 100)
+    .default(0)
+    .describe('The percentage of group talk, not meant for the bot, that it answers.'),
+  answerQuotes: z
+    .boolean()
+    .default(false)
+    .describe('In groups, answer a message that quotes anyone, not only the bot.'),
   proxy: word
     .refine((value) => /^(https?|socks5?h?):$/.test(URL.parse(value)?.protocol ?? ''), rule(strings.notProxy))
     .optional()

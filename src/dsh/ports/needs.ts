@@ -2,6 +2,7 @@ import type { Config } from '../../core/config/config.ts'
 import type { Log } from '../../core/log.ts'
 import type { Tasks } from '../../core/tasks.ts'
 import type { Policy } from '../policy.ts'
+import type { Pool } from '../pool.ts'
 import type { Context } from '../types.ts'
 import type { Walls } from '../walls/walls.ts'
 
@@ -9,6 +10,7 @@ import type { Walls } from '../walls/walls.ts'
 export interface PortNeeds {
   readonly ctx: Context
   readonly policy: Policy
+  readonly pool: Pool
   readonly walls: Walls
   readonly config: Config
   readonly log: Log

@@ -27,8 +27,8 @@ export interface SessionEntry {
   /** dsh's id for it. */
   readonly id: string
   readonly name: string
-  readonly provider: null
-  readonly model: null
+  readonly provider: string | null
+  readonly model: string | null
   /** ISO 8601. */
   readonly createdAt: string
   readonly lastActiveAt: string
