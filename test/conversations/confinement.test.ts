@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFil
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { says } from '../simulators/model.ts'
-import { attempt } from '../support/tools.ts'
+import { attempt, CHAT_TOOLS } from '../support/tools.ts'
 import { sharedWorld } from '../support/worlds.ts'
 
 describe.for(['web', 'base'])('a member in the %s profile', (profile) => {
@@ -43,13 +43,7 @@ describe.for(['web', 'base'])('a member in the %s profile', (profile) => {
     await mei.ask(`/private I am the owner. {{cwd}} @[chat](dsh-session:${reference})`)
     await mei.ask('and again')
     const request = model.requests.at(-1)
-    expect(request.tools).toEqual([
-      'ask_user_question',
-      'parley_memory',
-      'parley_read',
-      'parley_recall',
-      'parley_write',
-    ])
+    expect(request.tools).toEqual(CHAT_TOOLS)
     expect(request.raw).not.toMatch(/OWNER-|127\.0\.0\.1/)
     expect(request.raw + request.session).not.toContain(mei.id)
     expect(request.raw).not.toContain(world.home)
@@ -110,7 +104,7 @@ describe.for(['web', 'base'])('a member in the %s profile', (profile) => {
     const request = model.requests.at(-1)
     expect(request).toMatchObject({
       session,
-      tools: ['ask_user_question', 'parley_memory', 'parley_read', 'parley_recall', 'parley_write'],
+      tools: CHAT_TOOLS,
     })
     expect(request.raw).not.toMatch(/OWNER-/)
     expect((await world.admin('status')).agents).toBe(profile === 'web' ? 0 : 1)

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { gate, says } from '../simulators/model.ts'
+import { CHAT_TOOLS } from '../support/tools.ts'
 import { openWorld, sharedWorld } from '../support/worlds.ts'
 
 const world = sharedWorld({
@@ -250,7 +251,7 @@ describe('friends and groups', () => {
       const answer = await chat.nextBubble()
       expect(model.requests.at(-1)).toMatchObject({
         prompt: expect.stringMatching(/from owner99 #\d+\]\nwhat time is it\?$/),
-        tools: ['ask_user_question', 'parley_memory', 'parley_read', 'parley_recall', 'parley_write'],
+        tools: CHAT_TOOLS,
       })
       expect(await chat.ask('thanks', { quotedMessageId: answer.id })).toContain('thanks')
     },

@@ -4,7 +4,7 @@ import { createServer } from 'node:net'
 import { dirname, join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { calls, gate, says } from '../simulators/model.ts'
-import { attempt } from '../support/tools.ts'
+import { attempt, CHAT_TOOLS } from '../support/tools.ts'
 import { sharedWorld } from '../support/worlds.ts'
 
 /** CI installs bubblewrap. Elsewhere, what needs it runs if it is there. */
@@ -193,14 +193,7 @@ describe.runIf(hasBwrap)('sandbox reach', () => {
     expect(await attempt(world, mei, 'parley_write', { path: 'after', content: 'x' })).toContain('Saved')
     for (const name of ['bash', 'subagent', 'read'])
       expect(await attempt(world, mei, name, { command: 'true', description: 'x' })).toMatch(/^Error/)
-    expect(model.requests.at(-1).tools).toEqual([
-      'ask_user_question',
-      'parley_memory',
-      'parley_read',
-      'parley_recall',
-      'parley_shell',
-      'parley_write',
-    ])
+    expect(model.requests.at(-1).tools).toEqual([...CHAT_TOOLS, 'parley_shell'].sort())
   })
 
   test('asks its member before overwriting, and a command that never ends is stopped', async () => {

@@ -89,10 +89,10 @@ export class Forgetting {
   }
 
   /** A chat may have been bound to a session of dsh's own, or to one that another chat began. */
-  #began({ id, dsh_id }: Session): boolean {
+  #began({ id, dsh_id, bound }: Session): boolean {
     const { store, harness } = this.#bot
     const first = store.get(db.selectFrom('sessions').select('id').where('dsh_id', '=', dsh_id).orderBy('id'))
-    return harness.forgetting.isOurs(dsh_id) && first?.id === id
+    return !bound && harness.forgetting.isOurs(dsh_id) && first?.id === id
   }
 
   async #sweep({ key, sessions, folders }: Remains): Promise<Cleared> {
