@@ -1,3 +1,15 @@
+import { calls, says } from '../simulators/model.ts'
+
+let tries = 0
+
+/** Has the model call a tool in a chat, and returns what the tool told it. Any approval that it needs is given. */
+export async function attempt(world, chat, name, args) {
+  const word = `attempt ${++tries}.`
+  world.model.when(word, calls(name, args), says('tried'))
+  if ((await chat.ask(word)) !== 'tried') await chat.ask('yes')
+  return world.model.about(word).at(-1).toolResult
+}
+
 /** All that an agent at `chat` reach is offered by default. A tool added here is given to every member and group. */
 export const CHAT_TOOLS = [
   'ask_user_question',

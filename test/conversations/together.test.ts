@@ -1,0 +1,67 @@
+// What only shows with several features at once.
+import { expect, test } from 'vitest'
+import { calls, says } from '../simulators/model.ts'
+import { attempt } from '../support/tools.ts'
+import { sharedWorld } from '../support/worlds.ts'
+
+const world = sharedWorld({
+  configure(config) {
+    config.limits = { memberPerMinute: 1000 }
+  },
+})
+const { model } = world
+const codeIn = (text) => /\/link \S+/.exec(text)[0]
+const remember = (chat, text) => attempt(world, chat, 'parley_memory', { text })
+
+test('with a persona, memory, jokes and memes, twenty turns only append, from a small first request', async () => {
+  const mei = world.member('line')
+  await mei.ask('/persona 2')
+  const from = model.requests.length
+  for (let turn = 0; turn < 20; turn++) {
+    if (turn % 5 === 2) {
+      model.when(`turn ${turn}.`, calls('parley_memory', { text: `Likes tea ${turn}` }), says('Noted.'))
+    }
+    await mei.ask(`turn ${turn}.`)
+    await world.advance(7 * 60_000)
+  }
+  const requests = model.requests.slice(from)
+  const head = ({ body }, count?) => JSON.stringify([body.tools, body.messages.slice(0, count)])
+  expect(requests).toHaveLength(24)
+  expect(requests[0].bytes).toBeLessThanOrEqual(8000)
+  for (const [index, next] of requests.slice(1).entries())
+    expect(head(next, requests[index].body.messages.length)).toBe(head(requests[index]))
+  expect(requests[0].prompt).toMatch(/End of persona.*Optional jokes/s)
+  expect(await mei.ask('/memory')).toContain('Likes tea 17')
+})
+
+test('linking joins what is remembered, once each', async () => {
+  const [here, there] = [world.member('line'), world.member('wechat')]
+  await remember(here, 'Keeps bees')
+  await remember(there, 'Keeps bees')
+  await remember(there, 'Plays the oboe')
+  await there.ask(codeIn(await here.ask('/link')))
+  await here.next()
+  const listed = await here.ask('/memory')
+  expect([listed.match(/Keeps bees/g), listed.match(/oboe/g)]).toEqual([['Keeps bees'], ['oboe']])
+})
+
+test('a conversation begun in the terminal goes on on the phone, and back', async () => {
+  const phone = world.owner('wechat')
+  await world.cli('-p', 'BEGUN-AT-THE-DESK')
+  expect(await phone.ask(codeIn((await world.cli('-p', '/link')).output))).toContain('Linked with')
+  await phone.ask('SAID-ON-THE-PHONE')
+  expect(model.requests.at(-1).raw).toContain('BEGUN-AT-THE-DESK')
+  expect(await world.cli('-p', 'and back')).toEqual({ code: 0, output: 'echo: and back\n' })
+  expect(model.requests.at(-1).raw).toContain('SAID-ON-THE-PHONE')
+})
+
+test("clearing a memory takes the chat's reminders and sessions with it", async () => {
+  const mei = world.member('wechat')
+  await mei.ask('/new secrets')
+  await attempt(world, mei, 'parley_remind', { text: 'Feed the axolotl', inMinutes: 60 })
+  await world.settled()
+  expect(JSON.stringify(await world.call('schedules.list'))).toContain('axolotl')
+  await world.call('memory.clear', { contact: { account: 'wechat', id: mei.id }, confirm: true })
+  expect(JSON.stringify(await world.call('schedules.list'))).not.toContain('axolotl')
+  expect((await world.call('sessions.list', { to: mei.id }))[0].sessions).toEqual([])
+})
