@@ -56,6 +56,8 @@ export interface Attachment {
   /** The file's own name, and its size where the platform says so. */
   readonly name?: string | undefined
   readonly size?: number | undefined
+  /** The platform's own, of all that is said in it. */
+  readonly transcript?: string | undefined
   /** Without one there is nothing to download. */
   readonly source?: Source | undefined
 }
@@ -132,6 +134,8 @@ export interface Send {
   readonly replyTo?: string
   /** On a repeat of a send that may have been taken: when it was first tried. */
   readonly firstTriedAt?: number
+  /** Gives a public address to a part's file, or to one beside it. Absent while the bot has no public address. */
+  readonly publish?: (path: string) => Promise<string>
 }
 
 /** A running turn, as far as it has got. */

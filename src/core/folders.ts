@@ -1,8 +1,9 @@
 import { lstat, readdir, realpath, stat } from 'node:fs/promises'
 import { dirname, join, relative, resolve } from 'node:path'
 import type { Bot } from './bot.ts'
-import { errorCode } from './i18n.ts'
+import { errorCode, Problem } from './i18n.ts'
 import { expand, isWithin } from './paths.ts'
+import type { Chat, Reach } from './store/tables.ts'
 
 /** Its message is fit for a confined agent to read. */
 export class Refusal extends Error {}
@@ -51,12 +52,16 @@ export class Folders {
     const { chats } = this.#bot
     const chat = chats.ofSession(session)
     if (!chat) return Promise.reject(new Refusal('This conversation has no folder.'))
-    const done = Promise.resolve(this.#tails.get(chat.id))
-      .then(() => work(chats.folderOf(chat)))
-      .catch((error: unknown) => {
-        // The system's own message would show where the folder is on the owner's machine.
-        throw error instanceof Refusal ? error : new Refusal(`Could not use ${what} (${errorCode(error) ?? 'error'}).`)
-      })
+    return this.enter(chat, 'chat', work).catch((error: unknown) => {
+      if (error instanceof Problem) throw new Refusal(error.message)
+      // The system's own message would show where the folder is on the owner's machine.
+      throw error instanceof Refusal ? error : new Refusal(`Could not use ${what} (${errorCode(error) ?? 'error'}).`)
+    })
+  }
+
+  /** The same turn-taking for the bot's own work in a chat's folder. Its errors are not fit for an agent. */
+  enter<T>(chat: Chat, reach: Reach, work: (folder: string) => Promise<T>): Promise<T> {
+    const done = Promise.resolve(this.#tails.get(chat.id)).then(() => work(this.#bot.chats.folderOf(chat, reach)))
     const tail: Promise<unknown> = done
       .catch(() => {})
       .finally(() => this.#tails.get(chat.id) === tail && this.#tails.delete(chat.id))

@@ -1,8 +1,17 @@
-import { createServer, type IncomingHttpHeaders, type IncomingMessage, type Server } from 'node:http'
+import {
+  createServer,
+  type IncomingHttpHeaders,
+  type IncomingMessage,
+  type Server,
+  type ServerResponse,
+} from 'node:http'
+import type { Clock } from './clock.ts'
 import type { Config } from './config/config.ts'
 import { close, listen, readBody } from './http.ts'
 import { describe, type Localized, Problem } from './i18n.ts'
 import type { Log } from './log.ts'
+import { Shelf } from './media/shelf.ts'
+import type { Paths } from './paths.ts'
 
 /** Returns the HTTP status. */
 export type WebhookHandler = (body: Buffer, headers: IncomingHttpHeaders) => Promise<number>
@@ -19,10 +28,12 @@ const cannotListen = (port: number, detail: string): Localized => ({
 export class Webhooks {
   readonly #config: Config
   readonly #log: Log
+  readonly #shelf: Shelf
   readonly #handlers = new Map<string, WebhookHandler>()
   #listener: { port: number; server: Server; ready: Promise<void> } | undefined
 
-  constructor({ config, log }: { config: Config; log: Log }) {
+  constructor({ config, log, paths, clock }: { config: Config; log: Log; paths: Paths; clock: Clock }) {
+    this.#shelf = new Shelf({ paths, clock })
     this.#config = config
     this.#log = log
   }
@@ -31,6 +42,12 @@ export class Webhooks {
     const { port, publicUrl } = this.#config.settings.webhook
     const path = `/webhook/${encodeURIComponent(account)}`
     return { url: publicUrl && publicUrl + path, local: `http://127.0.0.1:${port}${path}` }
+  }
+
+  /** The way to give a staged file a public address, if the bot has one. */
+  get publisher(): ((path: string) => Promise<string>) | undefined {
+    const base = this.addressOf('').url?.replace(/\/webhook\/$/, '')
+    return base ? async (path) => `${base}/media/${await this.#shelf.put(path)}` : undefined
   }
 
   async serve(account: string, handler: WebhookHandler, signal: AbortSignal): Promise<void> {
@@ -57,20 +74,23 @@ export class Webhooks {
   #createServer(): Server {
     // Longer than a tunnel keeps an idle connection, or a request could meet one as it closes.
     return createServer({ requestTimeout: 30_000, keepAliveTimeout: 120_000 }, (request, response) => {
-      this.#answer(request)
+      this.#answer(request, response)
         .catch((error: unknown) => {
           this.#log.warn('a webhook was not stored', error)
           return 500
         })
         .then((status) => {
           request.resume()
-          response.writeHead(status, { 'content-type': 'application/json' }).end('{}')
+          if (!response.headersSent) response.writeHead(status, { 'content-type': 'application/json' }).end('{}')
         })
         .catch(() => response.destroy())
     })
   }
 
-  async #answer(request: IncomingMessage): Promise<number> {
+  async #answer(request: IncomingMessage, response: ServerResponse): Promise<number> {
+    const token = /^\/media\/([\da-f]{32})(?:\?.*)?$/.exec(request.url ?? '')?.[1]
+    if (token && (request.method === 'GET' || request.method === 'HEAD'))
+      return (await this.#shelf.serve(token, request, response)) ? 200 : 404
     const handler = this.#handlers.get((request.url ?? '').replace(/\/?(\?.*)?$/, ''))
     if (!handler || request.method !== 'POST') return 404
     const body = await readBody(request, this.#config.settings.limits.webhookBytes)

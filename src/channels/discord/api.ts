@@ -11,7 +11,7 @@ import {
 } from '@discordjs/rest'
 import { type APIApplication, ApplicationFlags, Routes } from 'discord-api-types/v10'
 import { SendError } from '../../core/channel.ts'
-import { type Clock, SECOND } from '../../core/clock.ts'
+import { type Clock, HOUR, SECOND } from '../../core/clock.ts'
 import { transportFailure } from '../../core/http.ts'
 import type { Network } from '../../core/network/network.ts'
 import { within } from '../../core/tasks.ts'
@@ -63,6 +63,8 @@ export class DiscordApi {
     this.#rest = new REST({
       api: apiUrl,
       retries: 0,
+      // Each call has a shorter limit of its own.
+      timeout: HOUR,
       rejectOnRateLimit: (limit) => waitOf(limit) > SHORT_WAIT_MS,
       // The SDK's types for these come from its own copy of undici, and differ from Node's in name only.
       makeRequest: (url, { method, headers, body, signal }) =>
@@ -74,9 +76,14 @@ export class DiscordApi {
     })
   }
 
-  async call<T>(method: `${RequestMethod}`, fullRoute: RouteLike, data: RequestData = {}): Promise<T> {
+  async call<T>(
+    method: `${RequestMethod}`,
+    fullRoute: RouteLike,
+    data: RequestData = {},
+    timeoutMs = TIMEOUT_MS,
+  ): Promise<T> {
     try {
-      return (await within(this.#clock, TIMEOUT_MS, data.signal ?? new AbortController().signal, (signal) =>
+      return (await within(this.#clock, timeoutMs, data.signal ?? new AbortController().signal, (signal) =>
         // The SDK forgets the token after any 401.
         this.#rest.setToken(this.token).request({ ...data, method: method as RequestMethod, fullRoute, signal }),
       )) as T

@@ -2,6 +2,7 @@ import { type APIUser, Routes } from 'discord-api-types/v10'
 import { CatchUp } from '../../core/catch-up.ts'
 import type { Channel, ChannelEnv } from '../../core/channel.ts'
 import { DAY, SECOND } from '../../core/clock.ts'
+import { bytesOf, trusted } from '../../core/media/transfer.ts'
 import { absent, DiscordApi } from './api.ts'
 import { Directory } from './directory.ts'
 import { Gateway } from './gateway.ts'
@@ -11,8 +12,11 @@ import { markup } from './markup.ts'
 import { Outbound } from './outbound.ts'
 import { reactions } from './reactions.ts'
 import { Receiver } from './receiver.ts'
-import type { Settings } from './settings.ts'
+import { API_URL, type Settings } from './settings.ts'
 import { Threads } from './threads.ts'
+
+const MEDIA_URL = 'https://media.discordapp.net'
+const DOMAINS = ['discordapp.com', 'discordapp.net']
 
 export async function openDiscord(settings: Settings, env: ChannelEnv): Promise<Channel> {
   const api = new DiscordApi(await env.reveal('token', settings.token), settings.apiUrl, env)
@@ -32,6 +36,14 @@ export async function openDiscord(settings: Settings, env: ChannelEnv): Promise<
     // A channel takes about five messages in five seconds, and the preview may have been one.
     pace: { burst: 4, gapMs: SECOND },
     buttons: { max: 25 },
+    files: {
+      maxBytes: 10 * 2 ** 20,
+      async download({ url, sticker }, signal) {
+        const { apiUrl } = settings
+        const address = url ?? new URL(`/stickers/${sticker}`, apiUrl === API_URL ? MEDIA_URL : apiUrl).href
+        return bytesOf(await env.network.fetch(trusted(address, DOMAINS, [apiUrl]), { signal }))
+      },
+    },
     typing: {
       everyMs: 8 * SECOND,
       async show(chat) {

@@ -1,10 +1,16 @@
-import { type APIMessage, type APIUser, MessageFlags, MessageType } from 'discord-api-types/v10'
+import { type APIMessage, type APIUser, MessageFlags, MessageType, StickerFormatType } from 'discord-api-types/v10'
 import type { Attachment, InboundMessage, Quote } from '../../core/channel.ts'
 import type { Directory, Place } from './directory.ts'
 import { timeOf } from './snowflake.ts'
 import type { Threads } from './threads.ts'
 
 const MEDIA: Readonly<Record<string, Attachment['kind']>> = { image: 'picture', video: 'video' }
+/** The other format is a script of vector drawings. */
+const STICKERS: Readonly<Partial<Record<StickerFormatType, string>>> = {
+  [StickerFormatType.PNG]: 'png',
+  [StickerFormatType.APNG]: 'png',
+  [StickerFormatType.GIF]: 'gif',
+}
 
 export const nameOf = ({ global_name, username }: APIUser): string => global_name ?? username
 
@@ -22,11 +28,14 @@ export function readable({ content, mentions }: Pick<APIMessage, 'content' | 'me
 function attachmentsOf({ attachments, sticker_items = [], flags }: APIMessage): Attachment[] {
   const spoken = Boolean((flags ?? 0) & MessageFlags.IsVoiceMessage)
   return [
-    ...attachments.map(({ content_type, filename }): Attachment => {
+    ...attachments.map(({ content_type, filename, size, url }): Attachment => {
       const kind = MEDIA[content_type?.split('/')[0] ?? ''] ?? 'file'
-      return spoken ? { kind: 'voice' } : { kind, description: filename }
+      return { kind: spoken ? 'voice' : kind, name: filename, size, source: url ? { url } : undefined }
     }),
-    ...sticker_items.map(({ name }): Attachment => ({ kind: 'sticker', description: name })),
+    ...sticker_items.map(({ id, name, format_type }): Attachment => {
+      const extension = STICKERS[format_type]
+      return { kind: 'sticker', description: name, source: extension ? { sticker: `${id}.${extension}` } : undefined }
+    }),
   ]
 }
 

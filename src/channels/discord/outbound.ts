@@ -1,4 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto'
+import { buffer } from 'node:stream/consumers'
 import {
   type APIActionRowComponent,
   type APIAllowedMentions,
@@ -14,6 +15,7 @@ import {
   type Button,
   type ChannelEnv,
   type ChatRef,
+  type OutFile,
   type Part,
   type PreviewView,
   type Receipt,
@@ -21,6 +23,7 @@ import {
   SendError,
 } from '../../core/channel.ts'
 import { MINUTE } from '../../core/clock.ts'
+import { type Bytes, multipart, transferMs } from '../../core/media/transfer.ts'
 import { snippet } from '../../core/text/words.ts'
 import { absent, type DiscordApi, Refusal } from './api.ts'
 import type { Directory } from './directory.ts'
@@ -63,25 +66,33 @@ export class Outbound {
     this.#history = history
   }
 
-  #create(
+  async #create(
     channel: string,
     key: string,
     content: RESTPostAPIChannelMessageJSONBody,
     signal?: AbortSignal,
+    file?: OutFile,
   ): Promise<APIMessage> {
     const nonce = createHash('sha256').update(key).digest('base64url').slice(0, 25)
     const body = { ...content, allowed_mentions: NOBODY, nonce, enforce_nonce: true }
-    return this.#api.call('POST', Routes.channelMessages(channel), { body, signal })
+    const route = Routes.channelMessages(channel)
+    if (!file) return this.#api.call('POST', route, { body, signal })
+    const payload_json = JSON.stringify({ ...body, attachments: [{ id: 0, filename: file.name }] })
+    const form = multipart({ payload_json }, 'files[0]', file)
+    // Whole, because the SDK sends it again after a rate limit. Discord takes only small files.
+    const whole = { body: await buffer(form.body as Bytes), headers: form.headers as Record<string, string> }
+    return this.#api.call('POST', route, { ...whole, passThroughBody: true, signal }, transferMs(file.size))
   }
 
   async send(chat: ChatRef, { parts, key, replyTo, firstTriedAt }: Send, signal: AbortSignal): Promise<Receipt> {
     const { clock, state } = this.#env
-    const { text, buttons = [] } = parts[0] as Part
+    const part = parts[0] as Part
+    const { text, file, buttons = [] } = part
     const channel = await this.#threads.open(chat)
     let id: string | undefined
     if (firstTriedAt !== undefined && clock.now() - firstTriedAt > NONCE_MS) {
       try {
-        id = await this.#findEarlier(channel, key, text, firstTriedAt)
+        id = await this.#findEarlier(channel, key, part, firstTriedAt)
       } catch (error) {
         if (error instanceof Refusal && error.status === 403) return { ids: [], unconfirmed: true }
         throw error
@@ -94,20 +105,21 @@ export class Outbound {
       // A thread shows the message that it was made from already.
       ...(replyTo && replyTo !== channel && { message_reference: { message_id: replyTo, fail_if_not_exists: false } }),
     }
-    id ??= (await this.#create(channel, key, body, signal)).id
+    id ??= (await this.#create(channel, key, body, signal, file)).id
     state.set(`last-sent:${channel}`, { key, id })
     return { ids: [id] }
   }
 
   /** History has no nonces, so a send is known by its words, and told from an earlier one like it by its place. */
-  async #findEarlier(channel: string, key: string, text: string, triedAt: number): Promise<string | undefined> {
+  async #findEarlier(channel: string, key: string, { text, file }: Part, triedAt: number): Promise<string | undefined> {
     const last = this.#env.state.get<{ key: string; id: string }>(`last-sent:${channel}`)
     if (last?.key === key) return last.id
     const self = await this.#directory.self()
     return (await this.#history.since(channel, triedAt - CLOCK_SKEW_MS)).find(
-      ({ id, author, content, flags }) =>
+      ({ id, author, content, flags, attachments }) =>
         author.id === self &&
         content.trim() === text.trim() &&
+        attachments[0]?.size === file?.size &&
         !((flags ?? 0) & MessageFlags.SuppressNotifications) &&
         (!last || isLater(id, last.id)),
     )?.id

@@ -14,6 +14,11 @@ export interface Credentials {
   readonly accessToken: string | undefined
 }
 
+interface Access {
+  readonly client: Client
+  readonly token: string
+}
+
 const TIMEOUT_MS = 10 * SECOND
 
 export function statusOf(error: unknown): number | undefined {
@@ -26,7 +31,7 @@ export class LineApi {
   readonly #clock: Clock
   readonly #network: Network
   readonly #hide: (secret: string) => () => void
-  #current: { client: Promise<Client>; until: number } | undefined
+  #current: { client: Promise<Access>; until: number } | undefined
   #unhide: (() => void)[] = []
 
   constructor(
@@ -44,7 +49,7 @@ export class LineApi {
   async call<T>(request: (client: Client) => Promise<T>): Promise<T> {
     for (let renewed = false; ; renewed = true) {
       const pending = this.#client()
-      const client = await pending
+      const { client } = await pending
       try {
         return await this.#timed(() => request(client))
       } catch (error) {
@@ -55,20 +60,26 @@ export class LineApi {
     }
   }
 
+  /** For content, which may take far longer than a call. */
+  async get(url: string, signal: AbortSignal): Promise<Response> {
+    const { token } = await this.#client()
+    return this.#network.fetch(url, { headers: { authorization: `Bearer ${token}` }, signal })
+  }
+
   #timed<T>(request: () => Promise<T>): Promise<T> {
     return within(this.#clock, TIMEOUT_MS, new AbortController().signal, (signal) =>
       ambientNetwork.run({ fetch: (input, init) => this.#network.fetch(input, { ...init, signal }) }, request),
     )
   }
 
-  #client(): Promise<Client> {
+  #client(): Promise<Access> {
     if (this.#current && this.#clock.now() < this.#current.until) return this.#current.client
     const { apiUrl: baseURL, accessToken } = this.#credentials
     const token = accessToken ? Promise.resolve({ value: accessToken, until: Number.POSITIVE_INFINITY }) : this.#issue()
     const client = token.then(
       ({ value, until }) => {
         current.until = until
-        return new messagingApi.MessagingApiClient({ baseURL, channelAccessToken: value })
+        return { client: new messagingApi.MessagingApiClient({ baseURL, channelAccessToken: value }), token: value }
       },
       (error: unknown) => {
         current.until = 0

@@ -6,7 +6,8 @@ import { plainText } from '../../core/text/markup.ts'
 import type { WebhookHandler } from '../../core/webhooks.ts'
 import { LineApi, statusOf } from './api.ts'
 import { toEvent } from './inbound.ts'
-import { failureOf, toMessage } from './outbound.ts'
+import { download, fileMessage } from './media.ts'
+import { failureOf, toMessage, withButtons } from './outbound.ts'
 import { isRoom, Quota, RECHECK_MS } from './quota.ts'
 import type { Settings } from './settings.ts'
 import { strings } from './strings.ts'
@@ -55,8 +56,13 @@ export async function openLine(settings: Settings, env: ChannelEnv): Promise<Cha
     else if (listening) env.report({ state: 'receiving' })
   }
 
-  async function deliver(chat: ChatRef, { parts, key, token }: Send): Promise<Sent> {
-    const messages = parts.map(toMessage)
+  async function deliver(chat: ChatRef, send: Send): Promise<Sent> {
+    const { parts, key, token } = send
+    const messages = await Promise.all(
+      parts.map(async (part) =>
+        part.file ? withButtons(await fileMessage(part.file, send, env), part) : toMessage(part),
+      ),
+    )
     if (token) return api.call((client) => client.replyMessage({ replyToken: token, messages }))
     try {
       const sent = await api.call((client) => client.pushMessage({ to: chat.id, messages }, key))
@@ -80,6 +86,10 @@ export async function openLine(settings: Settings, env: ChannelEnv): Promise<Cha
       paid: { affordable: (chat) => quota.affordable(chat), recheckMs: RECHECK_MS },
     },
     buttons: { max: 13 },
+    files: {
+      maxBytes: 200e6,
+      download: (source, own) => download({ api, dataApiUrl: settings.dataApiUrl, env }, source, own),
+    },
     typing: {
       // The animation ends with our next message, so it is renewed well before its time is up.
       everyMs: 15 * SECOND,

@@ -19,6 +19,7 @@ function contentOf(
     text: '',
     attachments: [{ kind, description: about.filter((part) => part !== undefined).join(', ') }],
   })
+  const source = { message: message.id }
   switch (message.type) {
     case 'text': {
       const own = (message.mention?.mentionees ?? []).filter(
@@ -32,13 +33,18 @@ function contentOf(
     case 'image':
     case 'video':
     case 'audio':
-      return attached(MEDIA[message.type])
+      // An external provider's address is anybody's to choose.
+      return message.contentProvider?.type === 'external'
+        ? attached(MEDIA[message.type])
+        : { text: '', attachments: [{ kind: MEDIA[message.type], source }] }
     case 'file':
-      return attached('file', message.fileName)
+      return { text: '', attachments: [{ kind: 'file', name: message.fileName, size: message.fileSize, source }] }
     case 'location':
       return attached('location', message.title, message.address, message.latitude, message.longitude)
-    case 'sticker':
-      return attached('sticker', message.text, ...(message.keywords ?? []))
+    case 'sticker': {
+      const description = [message.text ?? [], message.keywords ?? []].flat().join(', ')
+      return { text: '', attachments: [{ kind: 'sticker', description, source: { sticker: message.stickerId } }] }
+    }
     default:
       return undefined
   }

@@ -12,15 +12,18 @@ function actionOf({ label, value }: Button): messagingApi.Action {
 
 /** Plain `text` never pings anyone. Quick replies vanish when anybody posts, so lasting buttons get a template. */
 export function toMessage({ text, buttons = [] }: Part): messagingApi.Message {
-  if (buttons.length === 0) return { type: 'text', text }
   if (buttons.some(({ lasting }) => lasting) && text.length <= TEMPLATE_TEXT && buttons.length <= TEMPLATE_BUTTONS) {
     return { type: 'template', altText: text, template: { type: 'buttons', text, actions: buttons.map(actionOf) } }
   }
-  return {
-    type: 'text',
-    text,
-    quickReply: { items: buttons.map((button) => ({ type: 'action', action: actionOf(button) })) },
-  }
+  return withButtons({ type: 'text', text }, { buttons })
+}
+
+export function withButtons(
+  message: messagingApi.Message,
+  { buttons = [] }: Pick<Part, 'buttons'>,
+): messagingApi.Message {
+  const items = buttons.map((button) => ({ type: 'action', action: actionOf(button) }))
+  return items.length > 0 ? { ...message, quickReply: { items } } : message
 }
 
 export function failureOf(error: unknown): SendError {

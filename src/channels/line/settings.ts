@@ -4,6 +4,7 @@ import { accountSchema, id, secret, url, whole } from '../../core/config/schema.
 import { strings } from './strings.ts'
 
 export const API_URL = 'https://api.line.me'
+export const DATA_API_URL = 'https://api-data.line.me'
 
 export const settings = accountSchema
   .extend({
@@ -11,7 +12,7 @@ export const settings = accountSchema
     channelSecret: secret.describe('Checks that each webhook came from LINE.'),
     accessToken: secret.optional().describe('A token pasted from the console, used in place of issued ones.'),
     apiUrl: url.default(API_URL).describe('The Messaging API.'),
-    dataApiUrl: url.default('https://api-data.line.me').describe("LINE's content host."),
+    dataApiUrl: url.default(DATA_API_URL).describe("LINE's content host."),
     pushReservePercent: whole(0, 100).default(10).describe('The share of the monthly push quota that is never spent.'),
   })
   .refine(({ channelId, accessToken }) => channelId || accessToken, {

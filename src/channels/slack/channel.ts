@@ -3,6 +3,7 @@ import type { Channel, ChannelEnv, ChatRef } from '../../core/channel.ts'
 import { DAY, MINUTE, SECOND } from '../../core/clock.ts'
 import { SlackApi } from './api.ts'
 import { failureOf } from './failures.ts'
+import { Files } from './files.ts'
 import { History } from './history.ts'
 import { Intake } from './intake.ts'
 import { markdown } from './markup.ts'
@@ -17,12 +18,14 @@ import { Workspace } from './workspace.ts'
 
 export async function openSlack(settings: Settings, env: ChannelEnv): Promise<Channel> {
   const route = { apiUrl: settings.apiUrl, clock: env.clock, network: env.network }
-  const api = new SlackApi(await env.reveal('botToken', settings.botToken), route)
+  const token = await env.reveal('botToken', settings.botToken)
+  const api = new SlackApi(token, route)
   const appToken = await env.reveal('appToken', settings.appToken)
   const workspace = new Workspace(api, env.state)
   const history = new History(api, workspace, env.clock)
   const intake = new Intake(env, workspace, history)
   const sender = new Sender(api, workspace, history)
+  const files = new Files({ env, api, apiUrl: settings.apiUrl, token, workspace, history })
   const reactions = new Reactions(api, workspace)
   const receiver = new Receiver(
     env,
@@ -43,6 +46,7 @@ export async function openSlack(settings: Settings, env: ChannelEnv): Promise<Ch
     repeatableMs: DAY,
     pace: { burst: 3, gapMs: SECOND },
     buttons: { max: 25 },
+    files: { maxBytes: 1e9, download: (source, signal) => files.download(source, signal) },
     swallowsSlashes: true,
     typing: {
       everyMs: MINUTE,
@@ -60,10 +64,12 @@ export async function openSlack(settings: Settings, env: ChannelEnv): Promise<Ch
       return lacking.length > 0 ? [strings.missingScopes(lacking.join(', '))] : []
     },
 
-    send: (chat, send, signal) =>
-      sender.send(chat, send, signal).catch((error: unknown) => {
+    send(chat, send, signal) {
+      const file = send.parts[0]?.file
+      return (file ? files.send(chat, file, send, signal) : sender.send(chat, send, signal)).catch((error: unknown) => {
         if (failureOf(error).kind === 'login') receiver.renew()
         throw error
-      }),
+      })
+    },
   }
 }

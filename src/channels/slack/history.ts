@@ -83,9 +83,18 @@ export class History {
 
   /** The id of the message that an earlier try of a send left, if it left one. */
   async copyOf(chat: ChatRef, key: string, firstTriedAt: number): Promise<string | undefined> {
-    const channel = await this.#workspace.channelOf(chat)
-    const messages = await this.#read(channel, chat.thread, { oldest: tsOf(firstTriedAt - SKEW_MS) })
+    const messages = await this.#sinceTry(chat, firstTriedAt)
     return messages.find(({ metadata }) => (metadata?.event_payload as { key?: string } | undefined)?.key === key)?.ts
+  }
+
+  /** The messages since `firstTriedAt` that show an uploaded file. */
+  async sharesOf(chat: ChatRef, fileId: string, firstTriedAt: number): Promise<(string | undefined)[]> {
+    const messages = await this.#sinceTry(chat, firstTriedAt)
+    return messages.filter(({ files }) => files?.some(({ id }) => id === fileId)).map(({ ts }) => ts)
+  }
+
+  async #sinceTry(chat: ChatRef, firstTriedAt: number): Promise<Posted[]> {
+    return this.#read(await this.#workspace.channelOf(chat), chat.thread, { oldest: tsOf(firstTriedAt - SKEW_MS) })
   }
 
   /** Adds the words of the bot's message that a thread hangs off, which was sent in another conversation. Never rejects. */

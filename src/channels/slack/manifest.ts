@@ -10,6 +10,7 @@ export const FURTHER_SCOPES = [
   'channels:read',
   'commands',
   'files:read',
+  'files:write',
   'groups:history',
   'groups:read',
   'im:write',

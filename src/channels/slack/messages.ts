@@ -15,7 +15,15 @@ export interface Posted {
   readonly parent_user_id?: string
   readonly latest_reply?: string
   readonly text?: string
-  readonly files?: readonly { readonly name?: string | null; readonly mimetype?: string }[]
+  readonly files?: readonly {
+    readonly id?: string
+    readonly name?: string | null
+    readonly mimetype?: string
+    readonly subtype?: string
+    readonly size?: number
+    readonly url_private_download?: string
+    readonly transcription?: { readonly status?: string; readonly preview?: { content?: string; has_more?: boolean } }
+  }[]
   readonly metadata?: { readonly event_payload?: object }
 }
 
@@ -66,9 +74,12 @@ export function toMessage(channel: string, message: Posted, self: Identity): Inb
   const mentionsBot = rest !== text
   const parent = parentOf(message)
   const attachments = files.map(
-    ({ name, mimetype = '' }): Attachment => ({
-      kind: MEDIA[mimetype.split('/')[0] ?? ''] ?? 'file',
-      ...(name && { description: name }),
+    ({ name, mimetype: type = '', subtype, size, url_private_download: url, transcription }): Attachment => ({
+      kind: subtype === 'slack_audio' ? 'voice' : (MEDIA[type.split('/')[0] ?? ''] ?? 'file'),
+      name: name ?? undefined,
+      size,
+      source: url ? { url, type } : undefined,
+      transcript: transcription?.preview?.has_more ? undefined : transcription?.preview?.content,
     }),
   )
   if (!text && attachments.length === 0) return undefined

@@ -1,4 +1,4 @@
-import type { ApiError } from 'grammy/types'
+import type { ApiError, ApiResponse, Message } from 'grammy/types'
 import { Api, type ApiClientOptions, GrammyError, HttpError, type RawApi } from 'grammy/web'
 import { SendError, type SendFailure } from '../../core/channel.ts'
 import { type Clock, SECOND } from '../../core/clock.ts'
@@ -59,6 +59,7 @@ async function withStatus(response: Response): Promise<Response> {
 export class TelegramApi {
   readonly #raw: RawApi
   readonly #token: string
+  readonly #root: string
   readonly #env: Surroundings
 
   constructor(token: string, apiRoot: string, env: Surroundings) {
@@ -66,6 +67,7 @@ export class TelegramApi {
     // The web build runs on the standard `fetch` and `AbortSignal`, but shares its types with the node-fetch one.
     this.#raw = new Api(token, { apiRoot, fetch: fetch as unknown as ApiClientOptions['fetch'] }).raw
     this.#token = token
+    this.#root = apiRoot
     this.#env = env
   }
 
@@ -83,15 +85,42 @@ export class TelegramApi {
     return this.#request(method, [], this.#env.signal, TIMEOUT_MS)
   }
 
+  /** Not through grammY, whose request `fetch` would hold in memory whole. */
+  async upload(method: string, form: RequestInit): Promise<Message> {
+    const answer = (await this.#fetch(`bot${this.#token}/${method}`, form)
+      .then(withStatus)
+      .then((response) => response.json())) as ApiResponse<Message>
+    if (!answer.ok) throw new Refusal({ ...answer, description: this.#masked(String(answer.description)) })
+    return answer.result
+  }
+
+  file(path: string, signal: AbortSignal): Promise<Response> {
+    return this.#fetch(`file/bot${this.#token}/${path}`, { signal })
+  }
+
+  #fetch(path: string, init: RequestInit): Promise<Response> {
+    return this.#env.network.fetch(`${this.#root}/${path}`, init).catch((error: unknown) => {
+      throw this.#unanswered(error)
+    })
+  }
+
+  #masked(text: string): string {
+    return text.replaceAll(this.#token, '[secret]')
+  }
+
+  #unanswered(error: unknown): SendError {
+    const { kind, message } = transportFailure(error)
+    return new SendError(kind, this.#masked(message))
+  }
+
   async #request<M extends Method>(method: M, args: unknown[], signal: AbortSignal, ms: number): Promise<Result<M>> {
     const request = this.#raw[method] as (...args: unknown[]) => Promise<Result<M>>
-    const masked = (text: string): string => text.replaceAll(this.#token, '[secret]')
     try {
       return await within(this.#env.clock, ms, signal, (own) => request(...args, own))
     } catch (error) {
-      if (error instanceof GrammyError) throw new Refusal({ ...error, description: masked(String(error.description)) })
-      const { kind, message } = transportFailure(error instanceof HttpError ? error.error : error)
-      throw new SendError(kind, masked(message))
+      if (error instanceof GrammyError)
+        throw new Refusal({ ...error, description: this.#masked(String(error.description)) })
+      throw this.#unanswered(error instanceof HttpError ? error.error : error)
     }
   }
 }

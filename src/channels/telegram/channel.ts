@@ -5,6 +5,7 @@ import { snippet } from '../../core/text/words.ts'
 import { Addresses, locate, messageIdOf } from './addresses.ts'
 import { TelegramApi } from './api.ts'
 import { formatted, markup } from './markup.ts'
+import { download, sendFile } from './media.ts'
 import { publishMenu } from './menu.ts'
 import { Poller } from './poll.ts'
 import { previewOf } from './preview.ts'
@@ -33,6 +34,7 @@ export async function openTelegram(settings: Settings, env: ChannelEnv): Promise
       { text: snippet(label, LABEL_LENGTH) || '…', callback_data: value },
     ])
     return addresses.at(chat, (address) => {
+      if (part.file) return sendFile(api, address, part.file, signal)
       const extras = {
         link_preview_options: { is_disabled: true },
         reply_markup: inline_keyboard && { inline_keyboard },
@@ -50,6 +52,7 @@ export async function openTelegram(settings: Settings, env: ChannelEnv): Promise
     repeatableMs: 0,
     pace: { burst: 3, gapMs: SECOND },
     buttons: { max: 20 },
+    files: { maxBytes: 50 * 2 ** 20, download: (source, signal) => download(api, source, signal) },
     typing: {
       everyMs: 4.5 * SECOND,
       async show(chat) {

@@ -1,19 +1,32 @@
 import type { Message, MessageEntity, UserFromGetMe } from 'grammy/types'
 import type { Attachment } from '../../core/channel.ts'
 
+type Stored = { readonly file_id: string; readonly file_name?: string; readonly file_size?: number }
+
+const stored = (kind: Attachment['kind'], file: Stored | undefined): Attachment => ({
+  kind,
+  name: file?.file_name,
+  size: file?.file_size,
+  source: file && { id: file.file_id },
+})
+
 export function attachmentOf(message: Message): Attachment | undefined {
   const attached = (kind: Attachment['kind'], ...about: (string | number | undefined)[]): Attachment => {
     const description = about.filter((part) => part !== undefined).join(', ')
     return { kind, ...(description && { description }) }
   }
   const { sticker, audio, document, location, venue, contact, poll, dice } = message
-  if (message.photo) return attached('picture')
-  if (sticker) return attached('sticker', sticker.emoji)
+  if (message.photo) return stored('picture', message.photo.at(-1))
+  if (sticker) {
+    const still = sticker.is_animated || sticker.is_video ? sticker.thumbnail : sticker
+    return { ...stored('sticker', still), ...attached('sticker', sticker.emoji) }
+  }
   if (dice) return attached('sticker', dice.emoji, dice.value)
-  if (message.voice) return attached('voice')
+  if (message.voice) return stored('voice', message.voice)
   // An animation also comes as a document.
-  if (message.video || message.video_note || message.animation || message.story) return attached('video')
-  if (audio ?? document) return attached('file', audio?.file_name ?? audio?.title ?? document?.file_name)
+  const video = message.video ?? message.video_note ?? message.animation
+  if (video ?? message.story) return stored('video', video)
+  if (audio ?? document) return stored('file', audio ?? document)
   if (location) return attached('location', venue?.title, venue?.address, location.latitude, location.longitude)
   if (contact) return attached('file', 'contact card', contact.first_name, contact.last_name, contact.phone_number)
   if (poll) return attached('file', 'poll', poll.question, ...poll.options.map(({ text }) => text))

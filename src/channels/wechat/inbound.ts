@@ -9,12 +9,15 @@ const maybe = <T extends z.ZodType>(schema: T) => schema.optional().catch(undefi
 const text = maybe(z.string())
 const number = maybe(z.coerce.number().int().min(0).max(8e15))
 
+const media = maybe(z.object({ encrypt_query_param: text, aes_key: text, full_url: text }))
 const content = z.object({
   type: number,
   msg_id: text,
   text_item: maybe(z.object({ text })),
-  voice_item: maybe(z.object({ text })),
-  file_item: maybe(z.object({ file_name: text })),
+  image_item: maybe(z.object({ media, aeskey: text })),
+  voice_item: maybe(z.object({ media, text })),
+  file_item: maybe(z.object({ media, file_name: text, len: number })),
+  video_item: maybe(z.object({ media })),
 })
 const partial = z.object({ start: z.string(), end: z.string(), startindex: number, endindex: number, quotemd5: text })
 const reference = z.object({ title: text, svr_id: text, message_item: maybe(content), partial_text: maybe(partial) })
@@ -37,6 +40,27 @@ const WINDOW_MS = DAY
 
 const wordsOf = (item: z.output<typeof content> | undefined): string | undefined =>
   item?.text_item?.text || item?.voice_item?.text
+
+/** As hex. It comes as base64 of its 16 bytes, or of their hex text. */
+function keyOf(encoded: string): string {
+  const bytes = Buffer.from(encoded, 'base64')
+  return bytes.toString(bytes.length === 16 ? 'hex' : 'latin1')
+}
+
+function attachmentOf(item: z.output<typeof content>): Attachment[] {
+  const kind = KINDS[item.type ?? 0]
+  if (!kind || wordsOf(item)) return []
+  const { image_item, voice_item, file_item, video_item } = item
+  const {
+    full_url: url,
+    encrypt_query_param: param,
+    aes_key = '',
+  } = (image_item ?? voice_item ?? file_item ?? video_item)?.media ?? {}
+  const key = image_item?.aeskey || keyOf(aes_key)
+  // Only a picture ever comes unencrypted.
+  const source = (url || param) && (key || image_item) ? { url, param, key } : undefined
+  return [{ kind, name: file_item?.file_name, size: file_item?.len, source }]
+}
 
 function occurrence(whole: string, word: string, index: number, from: number): number {
   let at = whole.indexOf(word, from)
@@ -74,12 +98,7 @@ export function toEvent(raw: unknown): InboundMessage | undefined {
   if (!data || data.message_type === FROM_BOT || data.group_id) return undefined
   const { message_id, from_user_id: sender, create_time_ms: sentAt, item_list: items } = data
   const words = items.flatMap((item) => wordsOf(item) || [])
-  const attachments = items.flatMap((item): Attachment[] => {
-    const kind = KINDS[item.type ?? 0]
-    return kind && !wordsOf(item)
-      ? [{ kind, ...(item.file_item?.file_name && { description: item.file_item.file_name }) }]
-      : []
-  })
+  const attachments = items.flatMap(attachmentOf)
   if (words.length === 0 && attachments.length === 0) return undefined
   const id = message_id === '0' ? undefined : message_id
   const reference = items.find(({ ref_msg }) => ref_msg)?.ref_msg

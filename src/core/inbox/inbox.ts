@@ -1,12 +1,20 @@
 import type { Account } from '../accounts.ts'
 import type { Bot } from '../bot.ts'
 import type { ChatRef, InboundEvent } from '../channel.ts'
+import type { TurnContext } from '../events.ts'
 import { strings as peopleStrings } from '../people/strings.ts'
+import type { Picture } from '../ports/media.ts'
 import { db } from '../store/store.ts'
-import type { Chat, Contact } from '../store/tables.ts'
+import type { Chat, Contact, Message } from '../store/tables.ts'
 import { Meter } from './meter.ts'
 import { Router } from './router.ts'
 import { strings } from './strings.ts'
+
+/** What the model is told of a message's attachments, and shown of them. */
+export interface Opened {
+  readonly lines: readonly string[]
+  readonly pictures: readonly Picture[]
+}
 
 /** An unsend may overtake its message, which then counts as seen. */
 const unsentKey = (chat: ChatRef, messageId: string): string => `unsent:${chat.id}:${messageId}`
@@ -16,6 +24,8 @@ const unsentKey = (chat: ChatRef, messageId: string): string => `unsent:${chat.i
  * platform's cursor, so that after a crash it has either wholly happened or will be delivered again.
  */
 export class Inbox {
+  /** Fetches a message's attachments when its turn comes, so nothing is downloaded for anybody who gets no answer. */
+  open: (turn: TurnContext, message: Message) => Promise<Opened> = async () => ({ lines: [], pictures: [] })
   readonly #bot: Bot
   readonly #router: Router
   readonly #strangers: Meter

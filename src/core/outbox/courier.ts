@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import type { Account } from '../accounts.ts'
 import type { Bot } from '../bot.ts'
 import { type Button, type Channel, type Part, type Receipt, type Send, SendError } from '../channel.ts'
@@ -29,7 +30,7 @@ const SAFE_LENGTH = 600
 /** Past its timed retries, a bubble is tried once for each message from the person. It must not block them for ever. */
 const MAX_REFUSALS = 12
 /** A file that cannot be uploaded must not hold up the words behind it for ever. */
-const MAX_FILE_FAILURES = 6
+const MAX_FILE_FAILURES = 10
 
 /** What the chat's queue does next. `after` holds even when more is posted; `recheck` does not. */
 export type Next = 'again' | 'idle' | { readonly after: number } | { readonly recheck: number }
@@ -66,6 +67,10 @@ export class Courier {
       bubbles.replace(chat, draft, toBubbles(draft.text, layoutFor(channel, account.settings, tickets.sendsLeft(chat))))
       return 'again'
     }
+    const lost = queue.find((bubble) => bubble.file && !existsSync(fileOf(bubble)?.path ?? ''))
+    if (lost) return this.#reject([lost], 'rejected: the file is gone')
+    if (head.file && head.failures >= MAX_FILE_FAILURES && !channel.budget?.paid && head.state !== 'held')
+      return this.#reject([head], 'rejected: the upload keeps failing')
     if (head.attempt) {
       const earlier = JSON.parse(head.attempt) as Attempt
       const batch = queue.slice(0, earlier.parts.length)
@@ -143,11 +148,13 @@ export class Courier {
     })
     const opensAnswer = chat.kind === 'group' && head.part === 0 && head.message_id !== null
     const replyTo = opensAnswer && this.#bot.messages.get(head.message_id ?? 0)?.remote_id
+    const publish = parts.some(({ file }) => file) && this.#bot.webhooks.publisher
     const send: Send = {
       parts,
       key: head.key,
       ...(ticket && { token: ticket.token }),
       ...(replyTo && { replyTo }),
+      ...(publish && { publish }),
       ...(repeat && { firstTriedAt: attempt.at }),
     }
     const timeoutMs = parts.reduce((ms, { file }) => ms + (file ? transferMs(file.size) : 0), SEND_TIMEOUT_MS)
@@ -181,8 +188,7 @@ export class Courier {
       bubbles.update(head, { attempt: null, failures, reason: 'outage' })
       if (ticket) tickets.adjust(ticket.id, 1)
     }
-    const hopeless = head.file && batch.length === 1 && failures >= MAX_FILE_FAILURES && error.kind === 'retry'
-    switch (hopeless && !repeat ? 'rejected' : error.kind) {
+    switch (error.kind) {
       case 'unknown':
         keep('unknown')
         return later

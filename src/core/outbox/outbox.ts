@@ -1,6 +1,6 @@
 import type { Account } from '../accounts.ts'
 import type { Bot } from '../bot.ts'
-import type { Button, Grant } from '../channel.ts'
+import type { Button, Grant, OutFile } from '../channel.ts'
 import { refOf } from '../chats.ts'
 import { type Cancel, SECOND } from '../clock.ts'
 import { type Localized, Problem } from '../i18n.ts'
@@ -10,7 +10,7 @@ import { db } from '../store/store.ts'
 import type { Bubble, Chat, Purpose } from '../store/tables.ts'
 import { within } from '../tasks.ts'
 import type { Attempt } from './attempt.ts'
-import { Bubbles, UNSENT } from './bubbles.ts'
+import { Bubbles, fileOf, UNSENT } from './bubbles.ts'
 import { Courier, type Next } from './courier.ts'
 import { Pace } from './pace.ts'
 import { Previews } from './previews.ts'
@@ -44,6 +44,8 @@ export class Outbox {
   readonly #bot: Bot
   readonly #bubbles: Bubbles
   readonly #queues = new Map<number, Queue>()
+  /** Per chat, the last of the files being copied. They keep their order. */
+  readonly #staging = new Map<number, Promise<unknown>>()
 
   constructor(bot: Bot) {
     this.#bot = bot
@@ -67,7 +69,22 @@ export class Outbox {
    * Resolves once a copy of the file is stored, after which the original may go. Rejects with a `Problem` if it is
    * missing, empty or more than the platform takes. Whether it may be read is the caller's to check.
    */
-  async postFile(chat: Chat, given: FileToSend, { purpose = 'reply', messageId }: PostOptions = {}): Promise<void> {
+  postFile(chat: Chat, file: FileToSend, options: PostOptions = {}): Promise<void> {
+    const done = Promise.resolve(this.#staging.get(chat.id)).then(() => this.#addFile(chat, file, options))
+    const tail: Promise<unknown> = done
+      .catch(() => {})
+      .finally(() => this.#staging.get(chat.id) === tail && this.#staging.delete(chat.id))
+    this.#staging.set(chat.id, tail)
+    return done
+  }
+
+  /** The files that are still to be sent. */
+  unsentFiles(): OutFile[] {
+    const rows = this.#bot.store.all(db.selectFrom('outbox').select('file').where(UNSENT).where('file', 'is not', null))
+    return rows.flatMap((row) => fileOf(row) ?? [])
+  }
+
+  async #addFile(chat: Chat, given: FileToSend, { purpose = 'reply', messageId }: PostOptions): Promise<void> {
     const { accounts, paths } = this.#bot
     const files = accounts.get(chat.account_id)?.channel?.files
     if (!files) throw new Problem(mediaStrings.noFiles)
@@ -243,6 +260,8 @@ export class Outbox {
     const account = accounts.get(chat.account_id)
     // `resume` comes back here when the account runs again.
     if (!account?.channel) return 'idle'
+    // Where a grant is one send, a file that follows the answer shares it.
+    if (account.channel.budget?.paid) await this.#staging.get(chatId)
     if (account.channel.preview && this.hasUnsent(chat)) await this.previews.clear(chat)
     return new Courier(this.#bot, {
       account,

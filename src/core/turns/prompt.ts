@@ -3,6 +3,7 @@ import type { Remark } from '../channel.ts'
 import { refOf } from '../chats.ts'
 import { localTime, SECOND } from '../clock.ts'
 import type { TurnContext } from '../events.ts'
+import type { Opened } from '../inbox/inbox.ts'
 import { extrasOf } from '../inbox/messages.ts'
 import type { Picture } from '../ports/media.ts'
 import type { Chat, Contact, Message } from '../store/tables.ts'
@@ -30,17 +31,13 @@ function labelOf(contact: Contact | undefined): string {
   return contact ? `${(contact.name ?? '').replace(/[[\]#]/g, '') || 'member'} #${contact.id}` : 'somebody'
 }
 
-function entry(message: Message, timeZone: string, speaker: string | undefined): string {
-  const { quote, attachments = [] } = extrasOf(message)
+function entry(message: Message, timeZone: string, speaker: string | undefined, attached: readonly string[]): string {
+  const { quote } = extrasOf(message)
   const quoted =
     quote &&
     (quote.text
       ? `${asMaterial(`[Quoting${quote.ofBot ? ' you' : ''}:]`, quote.text)}\n`
       : '[Quoting a message that is not available.]')
-  const attached = attachments.map(({ kind, description }) => {
-    const what = description ? `${kind}: ${snippet(description, 300)}` : kind
-    return kind === 'location' || kind === 'sticker' ? `[${what}]` : `[${what}. You cannot open it.]`
-  })
   const head = `[${localTime(message.sent_at, timeZone)} ${timeZone}${message.origin ? ', automatic: nobody typed this' : speaker ? `, from ${speaker}` : ''}]`
   // Nobody can pass for another speaker by typing a line like the one above.
   const words = speaker ? message.text.replace(/^(?=\s*[[［]\s*\d{4}-)/gm, '> ') : message.text
@@ -75,15 +72,22 @@ export async function composePrompt(
 ): Promise<{ text: string; pictures: Picture[]; heard(): void }> {
   const { people } = bot
   const { chat, messages } = turn
+  const opened: Opened[] = []
+  for (const message of messages) opened.push(await bot.inbox.open(turn, message))
   const notes = await bot.notes.compose(turn)
   const inGroup = chat.kind === 'group'
   const room = inGroup ? await readTheRoom(bot, chat, messages) : []
   const speakerOf = ({ contact_id }: Message): string | undefined =>
     inGroup ? labelOf(contact_id === null ? undefined : people.get(contact_id)) : undefined
-  const entries = messages.map((message) => entry(message, people.timeZoneOf(message.contact_id), speakerOf(message)))
+  const entries = messages.map((message, index) =>
+    entry(message, people.timeZoneOf(message.contact_id), speakerOf(message), opened[index]?.lines ?? []),
+  )
   return {
     text: [...notes.texts, ...(again ? [preface(again)] : []), ...room, ...entries].join('\n\n'),
-    pictures: [],
+    // The album that a caption brings with it may be among the messages too.
+    pictures: [
+      ...new Map(opened.flatMap(({ pictures }) => pictures).map((picture) => [picture.label, picture])).values(),
+    ],
     heard: notes.heard,
   }
 }

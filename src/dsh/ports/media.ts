@@ -1,12 +1,114 @@
 import type { MediaPort, Picture } from '../../core/ports/media.ts'
-import type { Agent, Block, Context } from '../types.ts'
+import { reachOf } from '../ids.ts'
+import { defaultModel } from '../opener.ts'
+import type { Agent, Block, Context, ModelChoice, Services } from '../types.ts'
 import type { PortNeeds } from './needs.ts'
 
-export function mediaPort(_needs: PortNeeds): MediaPort {
-  return {}
+type Request = Parameters<Services['llm']['stream']>[0] & { readonly sessionId?: string }
+type Stream = ReturnType<Services['llm']['stream']>
+/** A tool's result holds blocks of its own. */
+type Nested = Block & { readonly content?: readonly Nested[] }
+
+declare module '../types.ts' {
+  interface Services {
+    attachments: {
+      readonly imageLimits?: Partial<Record<'maxImageBytes' | 'maxImageDimension' | 'maxImagesPerMessage', number>>
+      saveImage(image: { data: Uint8Array; mediaType: string }): Promise<unknown>
+    }
+    dshMeme: {
+      search?(search: object): { readonly memes?: readonly { path?: unknown; caption?: unknown; tag?: unknown }[] }
+    }
+  }
+  interface Events {
+    'llm/stream'(request: Request, next: () => Stream): Stream
+  }
 }
 
-/** The content blocks for a prompt's pictures. */
-export async function pictureBlocks(_ctx: Context, _agent: Agent, _pictures: readonly Picture[]): Promise<Block[]> {
-  return []
+/** rc.8's limits. Later releases take more, which would only cost more. */
+const LIMITS = { side: 2000, bytes: 3.5 * 2 ** 20, count: 20 }
+const UNSEEN: Block = { type: 'text', text: '\n[A picture was here. The present model cannot see it.]' }
+
+const hasPicture = (blocks: readonly Nested[]): boolean =>
+  blocks.some(({ type, content }) => type === 'image' || (Array.isArray(content) && hasPicture(content)))
+
+const withoutPictures = (blocks: readonly Nested[]): Nested[] =>
+  blocks.map((block) => {
+    if (block.type === 'image') return UNSEEN
+    return Array.isArray(block.content) ? { ...block, content: withoutPictures(block.content) } : block
+  })
+
+async function canSee(ctx: Context, choice: ModelChoice | undefined): Promise<boolean> {
+  const info = choice && ctx.get('llm')?.resolveModelInfo(choice.provider, choice.model)
+  return (await info?.catch(() => undefined))?.inputModalities?.includes('image') ?? false
+}
+
+/** On rc.8 a request's model is whatever the agent's listeners make of it, so they are asked. */
+async function modelOf(ctx: Context, agent: Agent): Promise<ModelChoice | undefined> {
+  const usual = defaultModel(ctx)
+  if (agent.model?.current) return agent.model.current() ?? usual
+  const { dispatch } = agent as {
+    dispatch?: { waterfall?(name: string, step: object, seed: () => Promise<unknown>): Promise<ModelChoice> }
+  }
+  const step = { turn: 0, step: 0, signal: new AbortController().signal }
+  try {
+    return (await dispatch?.waterfall?.('agent/request', step, async () => ({ ...usual }))) ?? usual
+  } catch {
+    return usual
+  }
+}
+
+/** On rc.8 one picture in the history fails every request to a model that cannot see. The history itself is kept. */
+function hidePicturesFromTextModels(ctx: Context): void {
+  async function* adapted(request: Request, next: () => Stream): Stream {
+    const llm = ctx.get('llm')
+    if (!llm || (await canSee(ctx, request))) return yield* next()
+    const messages = request.messages.map((message) => ({ ...message, content: withoutPictures(message.content) }))
+    yield* llm.stream({ ...request, messages })
+  }
+  ctx.on(
+    'llm/stream',
+    (request, next) => {
+      const isOurs = request.sessionId && reachOf(ctx, ctx.agents.get(request.sessionId))
+      return isOurs && hasPicture(request.messages.flatMap(({ content }) => content)) ? adapted(request, next) : next()
+    },
+    { global: true },
+  )
+}
+
+export function mediaPort({ ctx, log }: PortNeeds): MediaPort {
+  hidePicturesFromTextModels(ctx)
+  return {
+    pictureBounds() {
+      const { maxImageBytes = LIMITS.bytes, maxImageDimension = LIMITS.side } =
+        ctx.get('attachments')?.imageLimits ?? {}
+      return { side: Math.min(LIMITS.side, maxImageDimension), bytes: Math.min(LIMITS.bytes, maxImageBytes) }
+    },
+    memes(search) {
+      try {
+        return (ctx.get('dshMeme')?.search?.(search).memes ?? []).flatMap(({ path, caption, tag }) =>
+          typeof path === 'string' ? { path, caption: String(caption || tag || '') } : [],
+        )
+      } catch (error) {
+        log.warn('dsh-meme could not be searched', error)
+        return []
+      }
+    },
+  }
+}
+
+/** The content blocks for a prompt's pictures. One that the model cannot be shown is put into words. */
+export async function pictureBlocks(ctx: Context, agent: Agent, pictures: readonly Picture[]): Promise<Block[]> {
+  if (pictures.length === 0) return []
+  const attachments = (await canSee(ctx, await modelOf(ctx, agent))) ? ctx.get('attachments') : undefined
+  const room = attachments?.imageLimits?.maxImagesPerMessage ?? LIMITS.count
+  const blocks = pictures.map(async ({ data, mediaType, label, describe }, index) => {
+    const attachment = index < room && (await attachments?.saveImage({ data, mediaType }).catch(() => undefined))
+    return attachment
+      ? [
+          { type: 'text', text: `\n\n${label}` },
+          { type: 'image', attachment },
+        ]
+      : [{ type: 'text', text: `\n\n${label}\n${await describe()}` }]
+  })
+  return (await Promise.all(blocks)).flat()
 }

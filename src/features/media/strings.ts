@@ -1,0 +1,81 @@
+import type { Localized } from '../../core/i18n.ts'
+
+export const strings = {
+  notReceived: (name: string): Localized => ({
+    en: `I could not download ${name}. Please send it again.`,
+    'zh-TW': `無法下載 ${name}，請再傳一次。`,
+    'zh-CN': `无法下载 ${name}，请重新发送。`,
+    ja: `${name} をダウンロードできませんでした。もう一度送ってください。`,
+    ko: `${name}을(를) 내려받지 못했습니다. 다시 보내 주세요.`,
+  }),
+  damaged: (name: string): Localized => ({
+    en: `${name} is damaged, or in a format that I cannot open.`,
+    'zh-TW': `${name} 已損毀，或是我無法開啟的格式。`,
+    'zh-CN': `${name} 已损坏，或是我无法打开的格式。`,
+    ja: `${name} は壊れているか、開けない形式です。`,
+    ko: `${name}은(는) 손상되었거나 열 수 없는 형식입니다.`,
+  }),
+  mislabelled: (name: string): Localized => ({
+    en: `${name} is not the kind of file that its name says, or it is damaged.`,
+    'zh-TW': `${name} 的內容與名稱所示的類型不符，或檔案已損毀。`,
+    'zh-CN': `${name} 的内容与名称所示的类型不符，或文件已损坏。`,
+    ja: `${name} は名前と中身の種類が違うか、壊れています。`,
+    ko: `${name}은(는) 이름과 실제 종류가 다르거나 손상되었습니다.`,
+  }),
+  outOfReach: (name: string): Localized => ({
+    en: `${name} is out of this chat's reach.`,
+    'zh-TW': `${name} 不在這個聊天可存取的範圍內。`,
+    'zh-CN': `${name} 不在这个聊天可访问的范围内。`,
+    ja: `${name} はこのチャットからアクセスできません。`,
+    ko: `${name}은(는) 이 채팅에서 접근할 수 없습니다.`,
+  }),
+  folderFull: {
+    en: "This chat's folder has no room for that file.",
+    'zh-TW': '這個聊天的資料夾沒有空間存放該檔案。',
+    'zh-CN': '这个聊天的文件夹没有空间存放该文件。',
+    ja: 'このチャットのフォルダーには、そのファイルを置く空きがありません。',
+    ko: '이 채팅의 폴더에 그 파일을 둘 공간이 없습니다.',
+  },
+  noEyes: {
+    en: 'I cannot see pictures: this model reads only text, and no service for pictures is set up.',
+    'zh-TW': '我看不到圖片：目前的模型只能讀文字，也尚未設定圖片辨識服務。',
+    'zh-CN': '我看不到图片：当前模型只能读文字，也尚未配置图片识别服务。',
+    ja: '画像は見られません。このモデルはテキスト専用で、画像認識サービスも未設定です。',
+    ko: '사진을 볼 수 없습니다. 이 모델은 글만 읽고, 사진 인식 서비스도 설정되어 있지 않습니다.',
+  },
+  notSeen: {
+    en: 'I could not make out that picture. Please try again, or tell me what it shows.',
+    'zh-TW': '我無法辨識那張圖片。請再試一次，或用文字描述內容。',
+    'zh-CN': '我无法识别那张图片。请重试，或用文字描述内容。',
+    ja: 'その画像を読み取れませんでした。もう一度送るか、内容を文字で教えてください。',
+    ko: '그 사진을 알아보지 못했습니다. 다시 보내거나 내용을 글로 알려 주세요.',
+  },
+  noEars: {
+    en: 'I cannot listen to voice messages: no speech-to-text service is set up. Please type it.',
+    'zh-TW': '我無法聽語音訊息：尚未設定語音轉文字服務。請改用文字。',
+    'zh-CN': '我无法听语音消息：尚未配置语音转文字服务。请改用文字。',
+    ja: '音声認識サービスが未設定のため、音声を聞けません。文字で送ってください。',
+    ko: '음성 인식 서비스가 설정되어 있지 않아 음성을 들을 수 없습니다. 글로 보내 주세요.',
+  },
+  notHeard: {
+    en: 'I could not make out that voice message. Please try again, or type it.',
+    'zh-TW': '我聽不清楚那則語音。請再試一次，或改用文字。',
+    'zh-CN': '我没听清那条语音。请重试，或改用文字。',
+    ja: 'その音声を聞き取れませんでした。もう一度送るか、文字で送ってください。',
+    ko: '그 음성을 알아듣지 못했습니다. 다시 보내거나 글로 보내 주세요.',
+  },
+  memberCalls: {
+    en: "Today's allowance for pictures and speech is used up.",
+    'zh-TW': '今天的圖片與語音額度已用完。',
+    'zh-CN': '今天的图片与语音额度已用完。',
+    ja: '本日の画像と音声の利用上限に達しました。',
+    ko: '오늘의 사진·음성 사용 한도를 모두 썼습니다.',
+  },
+  memberBytes: {
+    en: "That is more than is left of today's allowance for files.",
+    'zh-TW': '這超過了今天剩餘的檔案額度。',
+    'zh-CN': '这超过了今天剩余的文件额度。',
+    ja: '本日のファイル利用上限の残りを超えています。',
+    ko: '오늘 남은 파일 한도를 넘습니다.',
+  },
+} as const
