@@ -6,9 +6,11 @@ import {
   type GatewayMessageCreateDispatchData,
   type GatewayMessageDeleteDispatchData,
   InteractionType,
+  MessageFlags,
   MessageType,
+  StickerFormatType,
 } from 'discord-api-types/v10'
-import { Phone } from './server.ts'
+import { Phone, TYPICAL } from './server.ts'
 
 /** A direct chat, a server channel or a thread. Its `id` is the one that the bot's traces show. */
 export class DiscordChat extends Phone {
@@ -76,6 +78,22 @@ export class DiscordChat extends Phone {
       mentions: [quoted.author],
     }
     return this.post(this.#person(from), text, { ...reply, ...fields })
+  }
+
+  sendFile({ kind, bytes, name = TYPICAL[kind][1], caption = '', from }) {
+    const id = this.platform.nextId()
+    const path = kind === 'sticker' ? `/stickers/${id}.png` : `/attachments/${id}`
+    this.platform.offers.set(path, bytes)
+    if (kind === 'sticker')
+      return this.say(caption, { from, sticker_items: [{ id, name: 'wave', format_type: StickerFormatType.PNG }] })
+    const file = {
+      id,
+      filename: name,
+      content_type: TYPICAL[kind][0],
+      size: bytes.length,
+      url: this.platform.url + path,
+    }
+    return this.say(caption, { from, attachments: [file], flags: kind === 'voice' ? MessageFlags.IsVoiceMessage : 0 })
   }
 
   mention(from, text, fields = {}) {

@@ -99,7 +99,13 @@ export default class DiscordSimulator extends Simulator {
   }
 
   handle(call) {
-    const { request, url, body, json } = call
+    const { request, url, json } = call
+    if (!url.pathname.startsWith('/api/')) {
+      this.require(!request.headers.authorization, 'the token stays off the media host')
+      return this.hand(call, url.pathname)
+    }
+    const { payload_json, 'files[0]': file } = call.body
+    const body = payload_json ? { ...JSON.parse(payload_json), file } : call.body
     const path = url.pathname.replace('/api/v10/', '')
     const [area, id, ...rest] = path.split('/').map(decodeURIComponent)
     const route = `${request.method} ${decodeURIComponent(path).replace(/\d{17,}/g, ':id')}`
@@ -205,10 +211,10 @@ export default class DiscordSimulator extends Simulator {
     return [page.toReversed()]
   }
 
-  #isValid({ content, components = [], allowed_mentions, nonce = '' }: RESTPostAPIChannelMessageJSONBody) {
+  #isValid({ content, components = [], allowed_mentions, nonce = '', file }: RESTPostAPIChannelMessageJSONBody) {
     const buttons = components.flatMap((row) => row.components)
     const valid =
-      content.trim().length > 0 &&
+      (file ? file.bytes.length <= 10 * 2 ** 20 : content.trim().length > 0) &&
       content.length <= 2000 &&
       nonce.length <= 25 &&
       components.length <= 5 &&
@@ -235,7 +241,7 @@ export default class DiscordSimulator extends Simulator {
   }
 
   #create(chat, body: RESTPostAPIChannelMessageJSONBody) {
-    const { content, nonce, flags, components = [], message_reference } = body
+    const { content, nonce, flags, components = [], message_reference, file } = body
     if (!this.#isValid(body)) return refuse(400, Code.InvalidFormBodyOrContentType)
     this.require(nonce && body.enforce_nonce, 'a message could be shown twice')
     if (chat.refusal) return refuse(403, chat.refusal)
@@ -248,12 +254,20 @@ export default class DiscordSimulator extends Simulator {
     const earlier = this.#nonces.get(nonce)
     if (earlier && this.clock.now() - earlier.at < NONCE_MS) return [earlier.message]
     return this.#limited(`create ${chat.channel.id}`, () => {
-      const message = chat.post(this.bot, content.trim(), { flags, components })
+      const attachments = file ? [{ filename: file.name, size: file.bytes.length }] : []
+      const message = chat.post(this.bot, content.trim(), { flags, components, attachments })
       const { id } = message
       this.#nonces.set(nonce, { message, at: this.clock.now() })
       const buttons = components.flatMap((row) => row.components)
       if (silent) chat.previews.push({ id, texts: [content], removed: false })
-      else chat.show({ id, text: message.content, buttons, replyTo: message_reference?.message_id })
+      else
+        chat.show({
+          id,
+          text: message.content,
+          buttons,
+          replyTo: message_reference?.message_id,
+          ...(file && { file: { ...file, kind: 'file' } }),
+        })
       return message
     })
   }

@@ -48,6 +48,34 @@ class LineChat extends Phone {
     )
   }
 
+  /** A caption is a message of its own. */
+  async sendFile({ kind, bytes, name, caption, from }) {
+    const id = this.platform.nextId()
+    const path = kind === 'sticker' ? `/stickershop/v1/sticker/${id}/android/sticker.png` : `message/${id}/content`
+    this.platform.offers.set(path, bytes)
+    const own = { contentProvider: { type: 'line' } }
+    const content = {
+      picture: { type: 'image', ...own },
+      video: { type: 'video', ...own },
+      voice: { type: 'audio', ...own },
+      sticker: { type: 'sticker', packageId: '1', stickerId: id, keywords: ['wave'] },
+      file: { type: 'file', fileName: name, fileSize: bytes.length },
+    }[kind]
+    const event = await this.emit({ type: 'message', message: { id, ...content } }, { from })
+    return caption ? this.say(caption, { from }) : event
+  }
+
+  /** The app fetches a file from the bot's public address. */
+  async nextFile(timeoutMs?) {
+    const { message } = await this.nextBubble(timeoutMs)
+    const [, name, link] = /^📎 (.*) \(.*\)\n(.*)$/.exec(message.text) ?? []
+    const url = message.originalContentUrl ?? link
+    if (!url) throw new Error(`Expected a file, and got: ${message.text}`)
+    const open = async (address) => address && Buffer.from(await (await this.platform.visit(address)).arrayBuffer())
+    const kind = { image: 'picture', text: 'file' }[message.type] ?? message.type
+    return { kind, name, url, bytes: await open(url), preview: await open(message.previewImageUrl), message }
+  }
+
   mention(from, text) {
     const mentionees = [{ type: 'user', index: 0, length: 7, userId: this.platform.botId, isSelf: true }]
     return this.say(`@Parley ${text}`, { from, mention: { mentionees } })
@@ -83,6 +111,8 @@ export default class LineSimulator extends Simulator {
   monthIsSpent = false
   /** Sends with this text are refused as invalid. */
   invalidText: string | undefined
+  /** How many further requests for content are told to wait. */
+  preparing = 0
   accessTokens = new Map()
   replyTokens = new Map()
   #retryKeys = new Map()
@@ -124,6 +154,11 @@ export default class LineSimulator extends Simulator {
     return this.#chat(this.idOf(name, 'R'), name, { type: 'room', roomId: this.idOf(name, 'R') })
   }
 
+  /** Stands in for the tunnel. */
+  visit(publicUrl, init?) {
+    return fetch(new URL(new URL(publicUrl).pathname, this.webhookUrl), init)
+  }
+
   sign(body) {
     return createHmac('sha256', this.channelSecret).update(body).digest('base64')
   }
@@ -152,6 +187,7 @@ export default class LineSimulator extends Simulator {
       this.accessTokens.set(access_token, this.clock.now() + 900_000)
       return json({ access_token, expires_in: 900, token_type: 'Bearer' })
     }
+    if (path.startsWith('/stickershop/')) return this.hand(call, path)
     const token = request.headers.authorization?.replace('Bearer ', '')
     if (token !== this.pastedToken && !(this.accessTokens.get(token) > this.clock.now()))
       return json({ message: 'Authentication failed' }, 401)
@@ -160,6 +196,7 @@ export default class LineSimulator extends Simulator {
     const chat = this.#chats.get(id)
     if (path === 'message/reply' || path === 'message/push')
       return this.throughOutage(call, () => this.#send(path, body, request.headers['x-line-retry-key']))
+    if (detail === 'content') return this.preparing-- > 0 ? json({}, 202) : this.hand(call, path)
     if (path === 'message/quota')
       return json(this.quota === undefined ? { type: 'none' } : { type: 'limited', value: this.quota })
     if (path === 'message/quota/consumption') return json({ totalUsage: this.used })
@@ -187,7 +224,10 @@ export default class LineSimulator extends Simulator {
     json({ message: 'Not found' }, 404)
   }
 
-  #isValid({ type, text, template, quickReply }) {
+  #isValid({ type, text, template, quickReply, originalContentUrl, previewImageUrl, duration }) {
+    const isPublic = (url) => url?.startsWith('https://') && url.length <= 2000
+    if (type === 'audio') return isPublic(originalContentUrl) && Number.isInteger(duration) && duration > 0
+    if (type === 'image' || type === 'video') return isPublic(originalContentUrl) && isPublic(previewImageUrl)
     const actions = template?.actions ?? quickReply?.items.map(({ action }) => action) ?? []
     const fits =
       type === 'template'
@@ -244,7 +284,7 @@ export default class LineSimulator extends Simulator {
         chat.show({
           id,
           via,
-          text: message.text ?? message.template.text,
+          text: message.text ?? message.template?.text,
           buttons: message.template?.actions ?? quick ?? [],
           message,
         })

@@ -8,6 +8,24 @@ export class TestClock {
   now = () => Date.now() + this.offset
 }
 
+/** For the platforms that go by a media type: one for each kind, with a name to match. */
+export const TYPICAL = {
+  picture: ['image/png', 'image.png'],
+  sticker: ['image/png', 'sticker.png'],
+  voice: ['audio/mpeg', 'voice-message.mp3'],
+  video: ['video/mp4', 'clip.mp4'],
+  file: ['application/octet-stream', 'file'],
+}
+
+/** A form's file comes as `{ name, bytes }`. */
+async function bodyOf(type, raw) {
+  if (!type.startsWith('multipart/')) return type.includes('json') && raw.length ? JSON.parse(raw.toString()) : {}
+  const body = {}
+  for (const [key, value] of await new Response(raw, { headers: { 'content-type': type } }).formData())
+    body[key] = typeof value === 'string' ? value : { name: value.name, bytes: Buffer.from(await value.arrayBuffer()) }
+  return body
+}
+
 /** An HTTP server on loopback whose state a test can wait on. */
 export class Simulator {
   url = ''
@@ -20,6 +38,9 @@ export class Simulator {
   unknowable: string[] = []
   /** The ports that it has been called from. */
   callers = new Set()
+  /** What people have sent, by its path here, and how often any of it was fetched. */
+  offers = new Map()
+  downloads = 0
   #changes = new EventEmitter().setMaxListeners(0)
   server = createServer({ keepAliveTimeout: 120_000 }, async (request, response) => {
     try {
@@ -28,7 +49,7 @@ export class Simulator {
         response.writeHead(status, { 'content-type': 'application/json', ...headers })
         response.end(typeof value === 'string' ? value : JSON.stringify(value))
       }
-      const body = request.headers['content-type']?.includes('json') && raw.length ? JSON.parse(raw.toString()) : {}
+      const body = await bodyOf(request.headers['content-type'] ?? '', raw)
       await this.handle({ request, response, url: new URL(request.url, this.url), raw, body, json })
     } catch (error) {
       if (!request.aborted) this.violations.push(`${request.url}: ${error.stack}`)
@@ -56,6 +77,12 @@ export class Simulator {
 
   handle(_call): unknown {
     throw new Error('not implemented')
+  }
+
+  /** Answers with the file on offer at `path`. */
+  hand({ response }, path) {
+    this.downloads++
+    response.writeHead(this.offers.get(path) ? 200 : 404).end(this.offers.get(path))
   }
 
   require(condition, what) {
@@ -144,6 +171,11 @@ export class Phone {
   async ask(text, extra?) {
     await this.say(text, extra)
     return this.next()
+  }
+
+  /** `kind` is `picture`, `sticker`, `voice`, `video` or `file`. Only a file has a name on every platform. */
+  sendFile(_file: { kind; bytes; name?; caption?; from? }): unknown {
+    throw new Error('not implemented')
   }
 
   say(_text, _extra?): unknown {

@@ -8,7 +8,7 @@ import type {
   SlackEvent,
 } from '@slack/types'
 import type { BlockActions, SlashCommand } from '../../src/channels/slack/inbound.ts'
-import { Phone } from './server.ts'
+import { Phone, TYPICAL } from './server.ts'
 
 /** A direct chat or a channel, with all of its threads. `bubbles` are the bot's final messages. */
 export class SlackChat extends Phone {
@@ -66,6 +66,18 @@ export class SlackChat extends Phone {
     ]
     if (!this.direct && text.includes(`<@${this.platform.botUser}>`)) events.push({ ...common, type: 'app_mention' })
     return this.deliver({ ts: message.ts, envelopes: events.map((event) => this.#envelopeOf(event)) })
+  }
+
+  sendFile({ kind, bytes, name = TYPICAL[kind][1], caption = '', from, ...extra }) {
+    const path = `/files-pri/${randomUUID()}`
+    this.platform.offers.set(path, bytes)
+    const file = {
+      name,
+      mimetype: TYPICAL[kind][0],
+      size: bytes.length,
+      url_private_download: this.platform.url + path,
+    }
+    return this.say(caption, { from, subtype: 'file_share', files: [{ ...file, ...extra }] })
   }
 
   mention(from, text, extra = {}) {

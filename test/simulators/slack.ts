@@ -28,6 +28,8 @@ const SCOPES = {
   'chat.postMessage': 'chat:write',
   'conversations.info': 'channels:read',
   'conversations.open': 'im:write',
+  'files.completeUploadExternal': 'files:write',
+  'files.getUploadURLExternal': 'files:write',
   'reactions.add': 'reactions:write',
   'reactions.remove': 'reactions:write',
   'users.info': 'users:read',
@@ -53,6 +55,7 @@ export default class SlackSimulator extends Simulator {
   calls = []
   #limitedUntil = {}
   #chats = new Map()
+  #uploads = new Map()
   #lastMicros = 0
 
   constructor(clock = new TestClock()) {
@@ -97,9 +100,10 @@ export default class SlackSimulator extends Simulator {
 
   handle(call) {
     const { request, url, raw } = call
+    if (!url.pathname.startsWith('/api/')) return this.#transfer(call)
     const method = url.pathname.replace('/api/', '')
     const args = Object.fromEntries(new URLSearchParams(raw.toString()))
-    for (const key of ['blocks', 'chunks', 'metadata']) args[key] &&= JSON.parse(args[key])
+    for (const key of ['blocks', 'chunks', 'metadata', 'files']) args[key] &&= JSON.parse(args[key])
     const token = request.headers.authorization?.replace('Bearer ', '')
     const headers = { 'x-oauth-scopes': this.scopes.join(',') }
     const json = (value) => call.json(value, 200, headers)
@@ -124,8 +128,20 @@ export default class SlackSimulator extends Simulator {
     if (channel && !chat) return json(refuse('channel_not_found'))
     const answer = () => this.#methods[method](args, chat)
     // Only final messages carry metadata.
-    if (args.metadata) return this.throughOutage(call, () => [answer(), 200, headers])
+    if (args.metadata || args.files) return this.throughOutage(call, () => [answer(), 200, headers])
     return json(answer())
+  }
+
+  #transfer(call) {
+    const { request, url, raw, json } = call
+    const upload = this.#uploads.get(url.pathname.replace('/upload/', ''))
+    if (upload) {
+      this.require(raw.length === upload.length, 'an upload has the length that was announced')
+      upload.bytes = raw
+      return json('OK')
+    }
+    const mayRead = request.headers.authorization === `Bearer ${this.botToken}` && this.scopes.includes('files:read')
+    return mayRead ? this.hand(call, url.pathname) : json('<html>Sign in</html>', 200, { 'content-type': 'text/html' })
   }
 
   #person(id) {
@@ -158,6 +174,18 @@ export default class SlackSimulator extends Simulator {
       return root ? this.#page(args, replies, root) : refuse('thread_not_found')
     },
     'chat.postMessage': (args, chat) => this.#post(args, chat),
+    'files.getUploadURLExternal': ({ filename, length }) => {
+      const file_id = this.idOf(randomUUID(), 'F')
+      this.#uploads.set(file_id, { name: filename, length: Number(length) })
+      return { ok: true, file_id, upload_url: `${this.url}/upload/${file_id}` }
+    },
+    'files.completeUploadExternal': ({ files: [{ id }], thread_ts }, chat) => {
+      const { name, bytes } = this.#uploads.get(id)
+      this.#uploads.delete(id)
+      const { ts } = this.#addOwn(chat, { text: '', files: [{ id, name }], ...(thread_ts && { thread_ts }) })
+      chat.show({ ts, thread: thread_ts, file: { kind: 'file', name, bytes } })
+      return { ok: true, files: [{ id }] }
+    },
     'chat.update': ({ ts, markdown_text }, chat) => {
       const preview = chat.previews.find((preview) => preview.ts === ts && !preview.gone)
       if (!preview) return refuse('message_not_found')

@@ -81,6 +81,17 @@ export class TelegramChat extends Phone {
     return this.post({ text, entities: entitiesOf(text), ...extra })
   }
 
+  sendFile({ kind, bytes, name, ...extra }) {
+    const file = { file_id: randomUUID(), file_size: bytes.length }
+    this.platform.offers.set(file.file_id, bytes)
+    const content = {
+      picture: { photo: [{ file_id: 'thumbnail' }, file] },
+      sticker: { sticker: { ...file, emoji: '👋' } },
+      file: { document: { ...file, file_name: name } },
+    }[kind] ?? { [kind]: file }
+    return this.post({ ...content, ...extra })
+  }
+
   mention(from, text, extra = {}) {
     return this.say(`@${this.bot.user.username} ${text}`, { from, ...extra })
   }

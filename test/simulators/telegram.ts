@@ -7,6 +7,14 @@ import { readText } from './telegram-html.ts'
 /** Part of Telegram's fixed list. */
 const REACTIONS = new Set(['👀', '🫡', '👍', '👎', '👌', '🎉', '🤔', '😢', '💔', '😴', '✍', '⚡', '💯', '🐳'])
 const PER_MINUTE = { private: 60, group: 20, supergroup: 20 }
+const FILE_KINDS = {
+  sendPhoto: 'picture',
+  sendAnimation: 'picture',
+  sendVideo: 'video',
+  sendVoice: 'voice',
+  sendAudio: 'audio',
+  sendDocument: 'file',
+}
 
 const numberOf = (name) => 1e9 + createHash('md5').update(name).digest().readUInt32BE()
 
@@ -30,6 +38,8 @@ export default class TelegramSimulator extends Simulator {
   /** Until this time, sends get 429. */
   floodedUntil = 0
   floodRefusals = 0
+  /** Photos are refused for their shape. */
+  refusesPhotos = false
 
   constructor(clock = new TestClock()) {
     super()
@@ -123,6 +133,8 @@ export default class TelegramSimulator extends Simulator {
 
   handle(call) {
     const { url, body, json } = call
+    const [, owner, stored] = /^\/file\/bot(.*)\/files\/(.*)$/.exec(url.pathname) ?? []
+    if (this.bots.some(({ token }) => token === owner)) return this.hand(call, stored)
     const [, token, method] = /^\/bot(\d+:[\w-]+)\/(\w+)$/.exec(url.pathname) ?? []
     if (!token) return json(...new Refused(404, 'Not Found').answer)
     const bot = this.bots.find((candidate) => candidate.token === token)
@@ -136,7 +148,8 @@ export default class TelegramSimulator extends Simulator {
         throw error
       }
     }
-    return method === 'sendMessage' && !body.disable_notification ? this.throughOutage(call, take) : json(...take())
+    const notifies = FILE_KINDS[method] || (method === 'sendMessage' && !body.disable_notification)
+    return notifies ? this.throughOutage(call, take) : json(...take())
   }
 
   /** An update stays on offer until a poll brings an offset that is past it. */
@@ -173,7 +186,12 @@ export default class TelegramSimulator extends Simulator {
   }
 
   #run(bot, method, body) {
+    if (FILE_KINDS[method]) return this.#sendFile(bot, method, body)
     switch (method) {
+      case 'getFile':
+        if (!this.offers.has(body.file_id)) throw new Refused(400, 'Bad Request: invalid file_id')
+        if (this.offers.get(body.file_id).length > 20 * 2 ** 20) throw new Refused(400, 'Bad Request: file is too big')
+        return { file_id: body.file_id, file_path: `files/${body.file_id}` }
       case 'getMe':
         return {
           ...bot.user,
@@ -258,6 +276,20 @@ export default class TelegramSimulator extends Simulator {
       const html = body.parse_mode && body.text
       phone.show({ text, html, buttons, message, replyTo: body.reply_parameters?.message_id })
     }
+    return message
+  }
+
+  #sendFile(bot, method, { chat_id, message_thread_id, ...body }) {
+    const phone = this.#phone(bot, {
+      chat_id: Number(chat_id),
+      message_thread_id: message_thread_id && Number(message_thread_id),
+    })
+    const file = body[method.slice('send'.length).toLowerCase()]
+    this.#insist(file?.bytes.length > 0 && file.bytes.length <= 50 * 2 ** 20, 'file is empty or too big')
+    if (method === 'sendPhoto' && this.refusesPhotos) throw new Refused(400, 'Bad Request: PHOTO_INVALID_DIMENSIONS')
+    this.#spend(phone.room)
+    const message = phone.record({ from: bot.user })
+    phone.show({ file: { ...file, kind: FILE_KINDS[method] }, message })
     return message
   }
 

@@ -4,12 +4,13 @@ import { createCipheriv, createDecipheriv, createHash, randomBytes, randomUUID }
 export class IlinkCdn {
   /** Whether `full_url` and `upload_full_url` are given, or only the parameters to build them from. */
   fullUrls = true
-  #blobs = new Map()
+  #blobs
   #uploads = new Map()
   #platform
 
   constructor(platform) {
     this.#platform = platform
+    this.#blobs = platform.offers
   }
 
   get url() {
@@ -62,8 +63,7 @@ export class IlinkCdn {
 
   handle({ response, url, raw }) {
     const param = url.searchParams.get('encrypted_query_param')
-    if (url.pathname === '/c2c/download')
-      return response.writeHead(this.#blobs.has(param) ? 200 : 404).end(this.#blobs.get(param))
+    if (url.pathname === '/c2c/download') return this.#platform.hand({ response }, param)
     const upload = this.#uploads.get(param)
     if (raw.length !== upload?.filesize) return response.writeHead(400, { 'x-error-message': 'bad upload' }).end()
     this.#blobs.set(param, raw)

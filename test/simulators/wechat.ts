@@ -43,6 +43,19 @@ class WeChatPhone extends Phone {
     return message
   }
 
+  /** A sticker comes as a picture, and a caption as a message of its own. */
+  sendFile({ kind, bytes, name, caption, encoding }) {
+    const [type, key] = { voice: [3, 'voice_item'], file: [4, 'file_item'], video: [5, 'video_item'] }[kind] ?? [
+      2,
+      'image_item',
+    ]
+    const about = kind === 'file' && { file_name: name, len: String(bytes.length) }
+    const message = this.say('', {
+      item_list: [{ type, [key]: { ...this.platform.cdn.offer(bytes, encoding), ...about } }],
+    })
+    return caption ? this.say(caption) : message
+  }
+
   /** Quotes by id alone, as newer apps do. */
   quote(id, text, partial_text?) {
     return this.say(text, { ref_msg: { svr_id: id, partial_text } })

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import type { Feature } from '../../core/bot.ts'
 import type { MediaStatus } from './methods.ts'
 import { Receiver } from './receiver.ts'
-import { addSendCommand } from './send.ts'
+import { addSending } from './send.ts'
 import { Senses } from './senses.ts'
 import { JOBS, Services } from './services.ts'
 import { section } from './settings.ts'
@@ -21,7 +21,7 @@ export const media: Feature = {
     inbox.open = (turn, message) => receiver.open(turn, message)
     events.on('ended', (turn) => receiver.announce(turn))
     addTools(bot, services, storage)
-    addSendCommand(bot)
+    addSending(bot)
 
     const remove = (kept: readonly Kept[]): void =>
       store.afterCommit(() => tasks.run('removing media', () => storage.remove(kept)))

@@ -9,7 +9,7 @@ export interface MediaStatus {
   readonly keptBytes: number
 }
 
-/** `media.send`. `path` is absolute. */
+/** `media.send`. `path` is absolute, and `to` is `owner` unless given. */
 export interface MediaSendInput {
   readonly to?: string | undefined
   readonly path: string
@@ -18,4 +18,6 @@ export interface MediaSendInput {
 export interface MediaSendOutput {
   /** How many chats it is on its way to. */
   readonly chats: number
+  /** How many could not take it, as their platform's limit is lower. If none can, the call fails. */
+  readonly failed: number
 }

@@ -1,12 +1,15 @@
 import { realpath } from 'node:fs/promises'
-import { basename } from 'node:path'
+import { basename, isAbsolute } from 'node:path'
+import * as z from 'zod'
 import type { Bot } from '../../core/bot.ts'
 import type { CommandInfo } from '../../core/commands.ts'
 import { locate } from '../../core/folders.ts'
 import { Problem } from '../../core/i18n.ts'
 import { strings as fileStrings } from '../../core/media/strings.ts'
 import { expand, isWithin } from '../../core/paths.ts'
+import { chatsFor } from '../../core/targets.ts'
 import { literal } from '../../core/text/parse.ts'
+import type { MediaSendInput, MediaSendOutput } from './methods.ts'
 import { strings } from './strings.ts'
 
 const info: CommandInfo = {
@@ -23,7 +26,7 @@ const info: CommandInfo = {
 }
 
 /** The real place of a file that an owner names. Keys and the database do not go to a chat service even then. */
-export async function sendable({ paths, chats }: Bot, path: string): Promise<string> {
+async function sendable({ paths, chats }: Bot, path: string): Promise<string> {
   const name = literal(basename(path))
   const file = await realpath(path).catch(() => Promise.reject(new Problem(fileStrings.notAFile(name))))
   const holds = async (folder: string): Promise<boolean> => isWithin(await realpath(folder).catch(() => folder), file)
@@ -31,8 +34,18 @@ export async function sendable({ paths, chats }: Bot, path: string): Promise<str
   return file
 }
 
-export function addSendCommand(bot: Bot): void {
-  const { commands, outbox, reaches, folders, chats } = bot
+export function addSending(bot: Bot): void {
+  const { commands, outbox, reaches, folders, chats, methods } = bot
+  const input: z.ZodType<MediaSendInput> = z.object({ to: z.string().optional(), path: z.string().refine(isAbsolute) })
+  methods.add('media.send', input, async ({ to = 'owner', path }): Promise<MediaSendOutput> => {
+    const file = { path: await sendable(bot, path), name: basename(path) }
+    const targets = chatsFor(bot, to)
+    const results = await Promise.allSettled(targets.map((chat) => outbox.postFile(chat, file, { purpose: 'unasked' })))
+    const failures = results.filter((result) => result.status === 'rejected')
+    if (failures.length === targets.length) throw failures[0]?.reason
+    return { chats: targets.length - failures.length, failed: failures.length }
+  })
+
   commands.add(info, async ({ chat, message, args }) => {
     const path = args.replace(/^["'“`](.*)["'”`]$/s, '$1')
     if (!path) return info.summary

@@ -165,14 +165,12 @@ export class Storage {
   async sweep(): Promise<void> {
     const { store, config, clock, paths, outbox } = this.#bot
     const { keepDays, totalBytes } = config.section(section)
-    const items = store
-      .all(files)
-      .map((kept) => ({
-        at: kept.created_at,
-        size: kept.size,
-        lifeMs: keepDays * DAY,
-        remove: () => this.remove([kept]),
-      }))
+    const items = store.all(files).map((kept) => ({
+      at: kept.created_at,
+      size: kept.size,
+      lifeMs: keepDays * DAY,
+      remove: () => this.remove([kept]),
+    }))
     const waiting = outbox.unsentFiles()
     const areas = [
       [shelfOf(paths), SHELF_MS],
