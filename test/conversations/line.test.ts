@@ -250,7 +250,7 @@ describe('friends and groups', () => {
       const answer = await chat.nextBubble()
       expect(model.requests.at(-1)).toMatchObject({
         prompt: expect.stringMatching(/from owner99 #\d+\]\nwhat time is it\?$/),
-        tools: ['ask_user_question', 'parley_read', 'parley_write'],
+        tools: ['ask_user_question', 'parley_read', 'parley_send', 'parley_write'],
       })
       expect(await chat.ask('thanks', { quotedMessageId: answer.id })).toContain('thanks')
     },

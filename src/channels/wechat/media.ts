@@ -2,6 +2,7 @@ import type { Cipher } from 'node:crypto'
 import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto'
 import { createReadStream } from 'node:fs'
 import { type ChatRef, type OutFile, SendError, type Source } from '../../core/channel.ts'
+import { lean } from '../../core/media/lean.ts'
 import { type Bytes, bytesOf, streamed, trusted, uploaded } from '../../core/media/transfer.ts'
 import type { Network } from '../../core/network/network.ts'
 import type { Ilink } from './api.ts'
@@ -45,7 +46,7 @@ export class Cdn {
   /** Returns the item that shows the file. */
   async upload(chat: ChatRef, { path, name, size, kind }: OutFile, signal: AbortSignal): Promise<object> {
     const md5 = createHash('md5')
-    for await (const chunk of createReadStream(path)) md5.update(chunk)
+    for await (const chunk of lean(createReadStream(path))) md5.update(chunk)
     const key = randomBytes(16)
     const [aeskey, filekey] = [key.toString('hex'), randomBytes(16).toString('hex')]
     const filesize = 16 * (Math.floor(size / 16) + 1)

@@ -6,6 +6,7 @@ import { pipeline } from 'node:stream/promises'
 import { type Clock, DAY } from '../clock.ts'
 import { errorCode } from '../i18n.ts'
 import { digest, type Paths } from '../paths.ts'
+import { lean } from './lean.ts'
 import { kindOf, sniff, UNKNOWN } from './sniff.ts'
 
 export const SHELF_MS = 90 * DAY
@@ -74,7 +75,7 @@ export class Shelf {
     })
     if (method === 'HEAD') response.end()
     // A player hangs up as soon as it has seen enough.
-    else await pipeline(createReadStream(path, range), response).catch(() => {})
+    else await pipeline(lean(createReadStream(path, range)), response).catch(() => {})
     return true
   }
 }

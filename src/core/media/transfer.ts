@@ -3,6 +3,7 @@ import { createReadStream } from 'node:fs'
 import { type OutFile, SendError } from '../channel.ts'
 import { SECOND } from '../clock.ts'
 import { describe } from '../i18n.ts'
+import { lean } from './lean.ts'
 
 export type Bytes = AsyncIterable<Uint8Array>
 
@@ -25,7 +26,7 @@ export class TooLarge extends Error {
 export function streamed(body: Bytes, length: number, type: string, headers: Record<string, string> = {}): RequestInit {
   return {
     method: 'POST',
-    body,
+    body: lean(body),
     duplex: 'half',
     redirect: 'error',
     window: null,

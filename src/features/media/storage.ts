@@ -7,6 +7,7 @@ import type { Bot } from '../../core/bot.ts'
 import { DAY, HOUR } from '../../core/clock.ts'
 import { bytesIn, locate } from '../../core/folders.ts'
 import { Problem } from '../../core/i18n.ts'
+import { lean } from '../../core/media/lean.ts'
 import { SHELF_MS, shelfOf } from '../../core/media/shelf.ts'
 import { stagingOf } from '../../core/media/stage.ts'
 import { type Bytes, TooLarge } from '../../core/media/transfer.ts'
@@ -64,7 +65,7 @@ export async function save(
 ): Promise<number> {
   let size = 0
   async function* counted(): Bytes {
-    for await (const chunk of bytes) {
+    for await (const chunk of lean(bytes)) {
       size += chunk.length
       seen?.(chunk.length)
       if (size > limit) throw new TooLarge(limit)
@@ -78,12 +79,14 @@ export async function save(
 /** The media on disk. */
 export class Storage {
   readonly #bot: Bot
-  readonly #scratch: string
 
   constructor(bot: Bot) {
     this.#bot = bot
-    this.#scratch = join(bot.paths.media, 'scratch')
     bot.store.migrate('media', MIGRATIONS)
+  }
+
+  get #scratch(): string {
+    return join(this.#bot.paths.media, 'scratch')
   }
 
   /** Runs `work` in a folder that no agent can reach, and that goes when it ends. */
