@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { calls, gate, says } from '../simulators/model.ts'
 import { ProxySimulator } from '../simulators/proxy.ts'
+import { copiesOf, pdf } from '../support/files.ts'
 import { channels } from '../support/world.ts'
 import { openWorld, sharedWorld } from '../support/worlds.ts'
 
@@ -211,6 +212,11 @@ describe.for(channels)('%s', (channel) => {
       own.saveConfig()
       await own.boot()
       expect(await own.member(channel).ask('by proxy')).toBe('echo: by proxy')
+      const [owner, bytes] = [own.owner(channel), pdf()]
+      await owner.sendFile({ kind: 'file', name: 'a.pdf', bytes })
+      await owner.next()
+      await owner.say(`/send ${copiesOf(own, bytes)[0]}`)
+      expect((await owner.nextFile()).bytes.equals(bytes)).toBe(true)
       expect([...own[channel].callers].filter((port) => !proxy.ports.has(port))).toEqual([])
       expect(new Set(proxy.credentials)).toEqual(new Set(['user:proxy-secret']))
       expect(own.logs()).not.toContain('proxy-secret')

@@ -68,6 +68,13 @@ export class Receiver {
   async open(turn: TurnContext, asked: Message): Promise<Opened> {
     const quota = new Quota(this.#bot, turn.chat, asked.contact_id)
     const lines: string[] = []
+    // What failed on an earlier try is tried again.
+    const earlier = this.#notices.get(turn.session.id)
+    if (earlier)
+      this.#notices.set(
+        turn.session.id,
+        earlier.filter(({ messageId }) => messageId !== asked.id),
+      )
     const pictures: Picture[] = []
     const take = async (holder: Message): Promise<void> => {
       for (const [position, attachment] of (extrasOf(holder).attachments ?? []).entries())
