@@ -26,6 +26,8 @@ const cannotListen = (port: number, detail: string): Localized => ({
 
 /** The one listener that may be made public. It has a port of its own, so that a tunnel never exposes dsh. */
 export class Webhooks {
+  /** While a tunnel is wanted: its address once that answers, or else why nothing arrives. */
+  tunnel: { readonly url?: string; readonly problem?: Localized } | undefined
   readonly #config: Config
   readonly #log: Log
   readonly #shelf: Shelf
@@ -46,7 +48,7 @@ export class Webhooks {
 
   /** The way to give a staged file a public address, if the bot has one. */
   get publisher(): ((path: string) => Promise<string>) | undefined {
-    const base = this.addressOf('').url?.replace(/\/webhook\/$/, '')
+    const base = this.#config.settings.webhook.publicUrl ?? this.tunnel?.url
     return base ? async (path) => `${base}/media/${await this.#shelf.put(path)}` : undefined
   }
 
