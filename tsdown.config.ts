@@ -68,7 +68,11 @@ export default defineConfig({
   deps: { onlyBundle: false },
   // jsonc-parser's `main` is a UMD build whose `require` calls a bundler cannot follow.
   inputOptions: { resolve: { mainFields: ['module', 'main'] } },
-  // PDF.js loads these by name, for CJK fonts that a PDF does not embed.
-  copy: [{ from: fileURLToPath(new URL('cmaps', import.meta.resolve('pdfjs-dist/package.json'))), to: 'lib' }],
+  copy: [
+    // PDF.js loads these by name, for CJK fonts that a PDF does not embed.
+    { from: fileURLToPath(new URL('cmaps', import.meta.resolve('pdfjs-dist/package.json'))), to: 'lib' },
+    // silk-wasm looks for it beside its own code.
+    'node_modules/silk-wasm/lib/silk.wasm',
+  ],
   plugins: [libraryEdits, licences],
 })

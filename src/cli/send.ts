@@ -2,13 +2,12 @@ import { resolve } from 'node:path'
 import { text as read } from 'node:stream/consumers'
 import type { Command } from 'commander'
 import { type Localized, Problem } from '../core/i18n.ts'
+import type { Delivery } from '../core/outbox/deliveries.ts'
 import { help } from './help.ts'
 import { columns, type JsonOption, printJson, say } from './output.ts'
 
-type State = 'sent' | 'held' | 'uncertain' | 'failed'
-
 interface Result {
-  readonly deliveries?: readonly { readonly to: string; readonly state: State; readonly reason: string | null }[]
+  readonly deliveries: readonly Delivery[]
 }
 
 const strings = {
@@ -42,7 +41,7 @@ const strings = {
   },
 }
 
-const states: Record<State, Localized> = {
+const states: Record<Delivery['state'], Localized> = {
   sent: { en: 'sent', 'zh-TW': '已送出', 'zh-CN': '已发送', ja: '送信済み', ko: '보냄' },
   held: {
     en: 'held, and goes as soon as it can',
@@ -60,15 +59,15 @@ async function send(words: string[], { to, file, json }: JsonOption & { to: stri
   // Not `connect`: a script that reports something should not leave a bot running behind it.
   const home = await runningHome()
   if (!home) throw new Problem(strings.notRunning)
-  const call = async (name: string, input: object): Promise<Result | null> =>
-    (await clientFor(home)('call', { name, input })) as Result | null
+  const call = async (name: string, input: object): Promise<Result> =>
+    (await clientFor(home)('call', { name, input })) as Result
   const piped = words.length === 0 && !file && !process.stdin.isTTY
   const text = piped ? (await read(process.stdin)).trimEnd() : words.join(' ')
-  const report = (result: Result | null): void => {
-    const deliveries = result?.deliveries
-    if (deliveries?.some(({ state }) => state === 'failed')) process.exitCode = 1
-    else if (deliveries?.some(({ state }) => state !== 'sent')) process.exitCode ||= 2
-    if (json || !deliveries) return printJson(result)
+  const report = (result: Result): void => {
+    const deliveries = result.deliveries
+    if (deliveries.some(({ state }) => state === 'failed')) process.exitCode = 1
+    else if (deliveries.some(({ state }) => state !== 'sent')) process.exitCode ||= 2
+    if (json) return printJson(result)
     console.log(columns(deliveries.map(({ to, state, reason }) => [to, say(states[state]), reason ?? ''])).join('\n'))
   }
   if (file) report(await call('media.send', { to, path: resolve(file) }))

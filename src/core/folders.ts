@@ -89,7 +89,7 @@ export class Folders {
     subfolder: string,
     name: string,
     bytes: Uint8Array,
-    then?: (file: string) => Promise<void>,
+    then?: (file: string) => Promise<unknown>,
   ): Promise<string> {
     const { chats } = this.#bot
     return this.use(session, name, async (shared) => {

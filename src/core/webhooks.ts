@@ -41,7 +41,7 @@ export class Webhooks {
   }
 
   addressOf(account: string): { url: string | undefined; local: string } {
-    const { port, publicUrl } = this.#config.settings.webhook
+    const { port, publicUrl = this.tunnel?.url } = this.#config.settings.webhook
     const path = `/webhook/${encodeURIComponent(account)}`
     return { url: publicUrl && publicUrl + path, local: `http://127.0.0.1:${port}${path}` }
   }

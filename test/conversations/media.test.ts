@@ -348,10 +348,13 @@ describe('out', () => {
     delete world.slack.refusals['files.getUploadURLExternal']
   })
 
-  test('the admin method sends to a chat, and what is held survives a restart and the loss of the original', async () => {
+  test('the command sends to a chat, and what is held survives a restart and the loss of the original', async () => {
     const [mei, bytes] = [world.member('wechat'), pdf()]
     const path = onDisk('report.pdf', bytes)
-    expect(await world.call('media.send', { to: mei.id, path })).toEqual({ chats: 1, failed: 0 })
+    expect(await world.cli('send', '--to', mei.id, '--file', path)).toEqual({
+      code: 2,
+      output: expect.stringContaining('held'),
+    })
     rmSync(path)
     await world.settled()
     await world.restart()

@@ -155,13 +155,13 @@ test("an owner's agent and one at the desk can send and look, with small schemas
   const { sessionId } = await world.desk('session.create', { cwd: world.path('user') })
   const atDesk = (text) => world.desk('session.prompt', { sessionId, mode: 'queue', content: [{ type: 'text', text }] })
   for (const say of [(text) => owner.ask(text), atDesk]) {
-    expect(JSON.parse(await use(say, 'parley_send', { to: member.id, text: 'by tool' }))).toMatchObject({ sent: 1 })
+    expect(JSON.parse(await use(say, 'parley_push', { to: member.id, text: 'by tool' }))).toMatchObject({ sent: 1 })
     expect(await member.next()).toBe('by tool')
   }
   expect(await use(atDesk, 'parley_inbox', { count: 200 })).toMatch(new RegExp(`line:${member.id} .*INBOX-WORDS`))
   const ask = (text) => owner.ask(text)
   expect(await use(ask, 'parley_channels')).toMatch(new RegExp(`line: receiving.*line:${owner.id} owner`, 's'))
-  expect(await use(ask, 'parley_send', { text: 'to whom?' })).toContain('at to')
+  expect(await use(ask, 'parley_push', { text: 'to whom?' })).toContain('at to')
   expect(member.unread).toEqual([])
   const ours = model.requests
     .at(-1)
@@ -173,11 +173,11 @@ test("an owner's agent and one at the desk can send and look, with small schemas
 test('the full agent of a group or a member, and its subagents, cannot use them', async () => {
   const [owner, member, family] = [world.owner('line'), world.member('line'), world.line.group('family')]
   await member.ask('first')
-  expect(model.requests.at(-1).tools).not.toContain('parley_send')
+  expect(model.requests.at(-1).tools).not.toContain('parley_push')
   for (const { id } of [member, family]) await world.admin('setReach', { id, reach: 'host' })
   const refusal = "only in an owner's direct chat"
   expect(await use((text) => family.mention(owner.name, text), 'parley_inbox')).toContain(refusal)
-  expect(await use((text) => member.ask(text), 'parley_send', { to: 'all', text: 'x' })).toContain(refusal)
+  expect(await use((text) => member.ask(text), 'parley_push', { to: 'all', text: 'x' })).toContain(refusal)
   const delegate = (prompt) => {
     model.when('delegate it', calls('subagent', { description: 'look', prompt }), says('done'))
     return member.say('delegate it')

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process'
+import { readFileSync, writeFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { calls, fails, gate, says } from '../simulators/model.ts'
 import { eventually } from '../support/dsh.ts'
@@ -47,6 +48,19 @@ describe('fullscreen', () => {
     expect(await tmux.shows('▸ Deny')).toContain('waiting for you')
     tmux.press('Up', 'Enter')
     expect(await tmux.shows('Result: gone')).not.toContain('↑ ↓ and Enter')
+  })
+
+  test('a file is attached by its dragged path, and one that the agent sends is saved beside others', async () => {
+    using tmux = await open()
+    writeFileSync(world.path('user', '筆記 1.txt'), 'ATTACHED-WORDS')
+    const copy = ({ prompt }) => calls('parley_send', { path: /\/\S+\/筆記 1\.txt/.exec(prompt)[0] })
+    model.when('send it back', copy, copy, says('Both sent.'))
+    tmux.enter(`/attach '${world.path('user', '筆記 1.txt')}'`)
+    await tmux.shows('+ 筆記 1.txt')
+    tmux.enter('send it back')
+    await tmux.shows(/\(2\)\.txt[\s\S]*Both sent/)
+    for (const name of ['筆記 1.txt', '筆記 1 (2).txt'])
+      expect(readFileSync(world.path('user', 'Downloads', name), 'utf8')).toBe('ATTACHED-WORDS')
   })
 
   test('Esc stops a turn', async () => {

@@ -1,11 +1,17 @@
 // What only shows with several features at once.
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { calls, says } from '../simulators/model.ts'
+import { png } from '../support/files.ts'
 import { attempt } from '../support/tools.ts'
 import { sharedWorld } from '../support/worlds.ts'
 
 const world = sharedWorld({
-  configure(config) {
+  configure(config, world) {
+    mkdirSync(world.path('user', 'memes'))
+    for (let index = 0; index < 40; index++)
+      writeFileSync(world.path('user', 'memes', `a_cat_in_mood_${index}.png`), png())
+    config.memes = { folder: world.path('user', 'memes') }
     config.limits = { memberPerMinute: 1000 }
   },
 })
@@ -31,6 +37,7 @@ test('with a persona, memory, jokes and memes, twenty turns only append, from a 
   for (const [index, next] of requests.slice(1).entries())
     expect(head(next, requests[index].body.messages.length)).toBe(head(requests[index]))
   expect(requests[0].prompt).toMatch(/End of persona.*Optional jokes/s)
+  expect(requests[0].prompt).toContain('a cat in mood')
   expect(await mei.ask('/memory')).toContain('Likes tea 17')
 })
 

@@ -41,7 +41,8 @@ export class ModelSimulator extends Simulator {
     const users = body.messages.filter(
       ({ role, content }) => role === 'user' && !/^(Current runtime context|<system-reminder>)/.test(content),
     )
-    const prompt = users.at(-1)?.content ?? ''
+    const content = users.at(-1)?.content ?? ''
+    const prompt = Array.isArray(content) ? content.map(({ text }) => text ?? '').join('') : content
     const record = {
       body,
       prompt,

@@ -20,6 +20,7 @@ export const CHAT_TOOLS = [
   'parley_recall',
   'parley_remind',
   'parley_schedules',
+  'parley_send',
   'parley_task',
   'parley_write',
 ]

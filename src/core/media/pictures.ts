@@ -1,4 +1,4 @@
-import { inWorker } from '../worker.ts'
+import { inWorker, Turnstile } from '../worker.ts'
 
 export interface Bounds {
   readonly side: number
@@ -20,12 +20,11 @@ export const PNG_OR_JPEG = ['image/png', 'image/jpeg'] as const
 const TIMEOUT_MS = 60_000
 
 /** One at a time: a decoded photo is hundreds of megabytes. */
-let tail: Promise<unknown> = Promise.resolve()
+const turnstile = new Turnstile()
 
 function run(job: Job): Promise<Fitted> {
-  const done = tail.then(() => inWorker<Job, Fitted>('picture', job, AbortSignal.timeout(TIMEOUT_MS)))
-  tail = done.catch(() => {})
-  return done
+  const convert = (): Promise<Fitted> => inWorker('picture', job, AbortSignal.timeout(TIMEOUT_MS))
+  return turnstile.pass(new AbortController().signal, convert)
 }
 
 /** The picture within `bounds`, byte for byte if it is already. Rejects if it is damaged. */

@@ -24,7 +24,7 @@ export class TooLarge extends Error {
 
 /** A POST that is read as it is sent. Unless redirects are ruled out, `fetch` keeps a copy of it all for one. */
 export function streamed(body: Bytes, length: number, type: string, headers: Record<string, string> = {}): RequestInit {
-  return {
+  const init = {
     method: 'POST',
     body: lean(body),
     duplex: 'half',
@@ -32,6 +32,8 @@ export function streamed(body: Bytes, length: number, type: string, headers: Rec
     window: null,
     headers: { ...headers, 'content-type': type, 'content-length': String(length) },
   }
+  // The browser's types, which some libraries bring in, know neither such a body nor `duplex`.
+  return init as unknown as RequestInit
 }
 
 /** A form with one file. `FormData` would not pass through an account's proxy, whose `fetch` has its own. */

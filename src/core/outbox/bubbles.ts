@@ -22,7 +22,7 @@ export class Bubbles {
     this.#clock = clock
   }
 
-  add(chat: Chat, values: Pick<Bubble, 'text' | 'purpose' | 'message_id' | 'buttons'> & Partial<Bubble>): void {
+  add(chat: Chat, values: Pick<Bubble, 'text' | 'purpose' | 'message_id' | 'buttons'> & Partial<Bubble>): number {
     const now = this.#clock.now()
     const row = {
       created_at: now,
@@ -32,7 +32,7 @@ export class Bubbles {
       key: randomUUID(),
       updated_at: now,
     } as const
-    this.#store.run(db.insertInto('outbox').values(row))
+    return this.#store.one(db.insertInto('outbox').values(row).returning('id')).id
   }
 
   /** The next to send, in order. */

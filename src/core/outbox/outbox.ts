@@ -69,7 +69,7 @@ export class Outbox {
    * Resolves once a copy of the file is stored, after which the original may go. Rejects with a `Problem` if it is
    * missing, empty or more than the platform takes. Whether it may be read is the caller's to check.
    */
-  postFile(chat: Chat, file: FileToSend, options: PostOptions = {}): Promise<void> {
+  postFile(chat: Chat, file: FileToSend, options: PostOptions = {}): Promise<number> {
     const done = Promise.resolve(this.#staging.get(chat.id)).then(() => this.#addFile(chat, file, options))
     const tail: Promise<unknown> = done
       .catch(() => {})
@@ -84,12 +84,12 @@ export class Outbox {
     return rows.flatMap((row) => fileOf(row) ?? [])
   }
 
-  async #addFile(chat: Chat, given: FileToSend, { purpose = 'reply', messageId }: PostOptions): Promise<void> {
+  async #addFile(chat: Chat, given: FileToSend, { purpose = 'reply', messageId }: PostOptions): Promise<number> {
     const { accounts, paths } = this.#bot
     const files = accounts.get(chat.account_id)?.channel?.files
     if (!files) throw new Problem(mediaStrings.noFiles)
     const file = await stage(paths, given, files.maxBytes)
-    this.#bubbles.add(chat, {
+    const id = this.#bubbles.add(chat, {
       // What a quote of it, or the agent's next turn, is told.
       text: `[${file.kind}: ${file.name}]`,
       rendered: 1,
@@ -99,6 +99,7 @@ export class Outbox {
       buttons: null,
     })
     this.#wake(chat.id)
+    return id
   }
 
   /** Somebody wrote in the chat, which renews its budget: whatever was held can go. */

@@ -110,6 +110,13 @@ async function sandboxCheck({ reaches }: Bot): Promise<Check> {
   return obstacle ? check('sandbox', 'warn', obstacle) : check('sandbox', 'ok', strings.sealed)
 }
 
+function converterCheck({ methods }: Bot): Promise<Check> {
+  return Promise.resolve(methods.call('media.tryConverters', {})).then(
+    () => check('converters', 'ok', strings.converters),
+    (error: unknown) => check('converters', 'fail', strings.noConverters(describe(error))),
+  )
+}
+
 function databaseCheck({ store }: Bot): Check {
   return store.isSound() ? check('database', 'ok', strings.sound) : check('database', 'fail', strings.damaged)
 }
@@ -117,6 +124,11 @@ function databaseCheck({ store }: Bot): Check {
 /** What only the running bot can check. */
 export async function examine(bot: Bot): Promise<Check[]> {
   const settings = bot.config.problems.map((problem, index) => check(`setting.${index}`, 'fail', problem))
-  const [model, webhooks, sandbox] = await Promise.all([modelCheck(bot), webhookChecks(bot), sandboxCheck(bot)])
-  return [...settings, databaseCheck(bot), ...hostChecks(bot), sandbox, model, ...accountChecks(bot), ...webhooks]
+  const [webhooks, ...slow] = await Promise.all([
+    webhookChecks(bot),
+    sandboxCheck(bot),
+    converterCheck(bot),
+    modelCheck(bot),
+  ])
+  return [...settings, databaseCheck(bot), ...hostChecks(bot), ...slow, ...accountChecks(bot), ...webhooks]
 }

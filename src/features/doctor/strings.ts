@@ -94,6 +94,20 @@ export const strings = {
     ja: 'このマシンではシェルを隔離できます。',
     ko: '이 컴퓨터에서 셸을 격리할 수 있습니다.',
   },
+  converters: {
+    en: 'The picture and voice converters work.',
+    'zh-TW': '圖片與語音轉換器正常。',
+    'zh-CN': '图片与语音转换器正常。',
+    ja: '画像と音声の変換は正常です。',
+    ko: '사진과 음성 변환기가 정상입니다.',
+  },
+  noConverters: (detail: string): Localized => ({
+    en: `The picture or voice converter fails (${detail}). Install the plugin again.`,
+    'zh-TW': `圖片或語音轉換器無法運作（${detail}）。請重新安裝外掛。`,
+    'zh-CN': `图片或语音转换器无法运行（${detail}）。请重新安装插件。`,
+    ja: `画像または音声の変換に失敗します（${detail}）。プラグインを入れ直してください。`,
+    ko: `사진 또는 음성 변환기가 작동하지 않습니다(${detail}). 플러그인을 다시 설치하세요.`,
+  }),
   sound: {
     en: 'The database is sound.',
     'zh-TW': '資料庫完好。',

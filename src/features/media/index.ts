@@ -1,5 +1,7 @@
 import * as z from 'zod'
 import type { Feature } from '../../core/bot.ts'
+import { poster } from '../../core/media/pictures.ts'
+import { inWorker } from '../../core/worker.ts'
 import type { MediaStatus } from './methods.ts'
 import { Receiver } from './receiver.ts'
 import { addSending } from './send.ts'
@@ -34,6 +36,9 @@ export const media: Feature = {
     scheduler.handle('media-sweep', () => tasks.run('sweeping media', () => storage.sweep()))
     scheduler.set('media-sweep', 'media-sweep', { cron: '40 3 * * *', timeZone: config.settings.timeZone })
 
+    methods.add('media.tryConverters', z.unknown(), async () => {
+      await Promise.all([poster(16, 16), inWorker('silk', undefined, tasks.signal)])
+    })
     methods.add(
       'media.status',
       z.unknown(),

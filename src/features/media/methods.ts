@@ -1,3 +1,4 @@
+import type { Delivery } from '../../core/outbox/deliveries.ts'
 import type { Job } from './services.ts'
 
 /** `media.status` */
@@ -16,8 +17,6 @@ export interface MediaSendInput {
 }
 
 export interface MediaSendOutput {
-  /** How many chats it is on its way to. */
-  readonly chats: number
-  /** How many could not take it, as their platform's limit is lower. If none can, the call fails. */
-  readonly failed: number
+  /** If no chat can take the file, the call fails. */
+  readonly deliveries: readonly Delivery[]
 }

@@ -6,8 +6,10 @@ import type { CommandInfo } from '../../core/commands.ts'
 import { locate } from '../../core/folders.ts'
 import { Problem } from '../../core/i18n.ts'
 import { strings as fileStrings } from '../../core/media/strings.ts'
+import { type Delivery, deliveriesOf, type Posted } from '../../core/outbox/deliveries.ts'
 import { expand, isWithin } from '../../core/paths.ts'
-import { chatsFor } from '../../core/targets.ts'
+import type { Chat } from '../../core/store/tables.ts'
+import { addressOf, chatsFor } from '../../core/targets.ts'
 import { literal } from '../../core/text/parse.ts'
 import type { MediaSendInput, MediaSendOutput } from './methods.ts'
 import { strings } from './strings.ts'
@@ -40,16 +42,24 @@ export function addSending(bot: Bot): void {
   methods.add('media.send', input, async ({ to = 'owner', path }): Promise<MediaSendOutput> => {
     const file = { path: await sendable(bot, path), name: basename(path) }
     const targets = chatsFor(bot, to)
-    const results = await Promise.allSettled(targets.map((chat) => outbox.postFile(chat, file, { purpose: 'unasked' })))
+    const post = async (chat: Chat): Promise<Posted> => ({
+      chat,
+      id: await outbox.postFile(chat, file, { purpose: 'unasked' }),
+    })
+    const results = await Promise.allSettled(targets.map(post))
     const failures = results.filter((result) => result.status === 'rejected')
     if (failures.length === targets.length) throw failures[0]?.reason
-    return { chats: targets.length - failures.length, failed: failures.length }
+    const posted = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []))
+    const refused = targets
+      .filter((_, index) => results[index]?.status === 'rejected')
+      .map((chat): Delivery => ({ to: addressOf(bot, chat), state: 'failed', reason: 'rejected' }))
+    return { deliveries: [...(await deliveriesOf(bot, posted)), ...refused] }
   })
 
   commands.add(info, async ({ chat, message, args }) => {
     const path = args.replace(/^["'“`](.*)["'”`]$/s, '$1')
     if (!path) return info.summary
-    const post = (file: string): Promise<void> =>
+    const post = (file: string): Promise<unknown> =>
       outbox.postFile(chat, { path: file, name: basename(path) }, { messageId: message.id })
     const reach = reaches.for(chat, message.contact_id)
     if (reach === 'host') await post(await sendable(bot, expand(path, chats.cwdOf(chat))))

@@ -1,5 +1,5 @@
 import { readFile, writeFile } from 'node:fs/promises'
-import { decode } from 'silk-wasm'
+import { decode, encode } from 'silk-wasm'
 import { serveWorker } from '../../core/worker.ts'
 
 const RATE = 24_000
@@ -14,8 +14,9 @@ function wavHeader(bytes: number): Buffer {
   return header
 }
 
-/** Turns a SILK file into a WAV file, in place. */
-serveWorker(async (path: string) => {
+/** Turns a SILK file into a WAV file, in place. Without one, it only tries the codec. */
+serveWorker(async (path: string | undefined) => {
+  if (path === undefined) return void (await decode((await encode(new Uint8Array(RATE), RATE)).data, RATE))
   const { data } = await decode(await readFile(path), RATE)
   if (data.length === 0) throw new Error('no sound')
   await writeFile(path, [wavHeader(data.length), data])

@@ -62,7 +62,7 @@ function inbox(bot: Bot, count: number): string {
 export function addTools(bot: Bot): void {
   const { harness } = bot
   harness.addTool({
-    name: 'parley_send',
+    name: 'parley_push',
     description:
       'Send text to a chat app. Not for replying here. to: "owner", an address from parley_channels, or "all". Never resend what is held.',
     parameters: z.object({ to: z.string(), text: z.string() }),

@@ -19,7 +19,20 @@ export function apply(ctx) {
       return () => timers.delete(timer) && clearTimeout(timer.handle)
     },
   })
+  let memes
+  let unroute
   const actions = {
+    /** Sends every agent's requests to `model`, whatever the default is. */
+    route(model) {
+      unroute?.()
+      const reroute = async (_step, next) => ({ ...(await next()), model })
+      unroute = model && ctx.on('agent/request', reroute, { global: true, prepend: true })
+    },
+    /** Stands in for the dsh-meme plugin. */
+    memes(library) {
+      if (!memes) ctx.provide('dshMeme', { search: () => ({ ok: true, memes }) })
+      memes = library
+    },
     offset(value) {
       offset = value
       for (const timer of [...timers].sort((a, b) => a.due - b.due)) arm(timer)
