@@ -14,6 +14,11 @@ export function botModel(ctx: Context, config: Config): ModelChoice | undefined 
   return provider && model ? { provider, model, ...(effort && { reasoningEffort: effort }) } : fallback
 }
 
+/** The model that the chat's turn in `agent` is about to use. */
+export function modelIn(ctx: Context, agent: Agent): ModelChoice | undefined {
+  return chosen.get(agent)?.() ?? agent.model?.current?.() ?? defaultModel(ctx)
+}
+
 /** Sets the model of a chat's turns, and never dsh's default. A session that is not ours keeps its own until one is chosen. */
 export async function useModel(
   { ctx, config, feed }: { ctx: Context; config: Config; feed: Feed },

@@ -236,16 +236,17 @@ describe('pictures', () => {
     },
   )
 
-  test('the model that a request really uses decides, and not the default', async () => {
-    const mei = world.member('wechat')
+  test("the session's own model decides, and not the default", async () => {
+    const mei = world.owner('wechat')
     const models = [{ id: 'deepseek-v4-flash' }, { id: 'sighted', inputModalities: ['text', 'image'] }]
     await world.probe('settings', ['llm-deepseek', { models }])
-    await world.probe('route', 'sighted')
-    onTestFinished(() => world.probe('route'))
+    await mei.ask('/model sighted')
     const bytes = png()
     mei.sendFile({ kind: 'picture', bytes })
     expect(await mei.next()).not.toContain('seen by')
     expect(model.requests.at(-1).raw).toContain(bytes.toString('base64'))
+    await mei.ask('/model deepseek-v4-flash')
+    expect(await mei.ask('and now?')).toBe('echo: and now?')
   })
 
   test('modlens comes first, then the vision model, then OCR, then a sentence or the keywords', async () => {

@@ -1,6 +1,6 @@
 import type { MediaPort, Picture } from '../../core/ports/media.ts'
 import { reachOf } from '../ids.ts'
-import { defaultModel } from '../opener.ts'
+import { modelIn } from '../models.ts'
 import type { Agent, Block, Context, ModelChoice, Services } from '../types.ts'
 import type { PortNeeds } from './needs.ts'
 
@@ -40,21 +40,6 @@ const withoutPictures = (blocks: readonly Nested[]): Nested[] =>
 async function canSee(ctx: Context, choice: ModelChoice | undefined): Promise<boolean> {
   const info = choice && ctx.get('llm')?.resolveModelInfo(choice.provider, choice.model)
   return (await info?.catch(() => undefined))?.inputModalities?.includes('image') ?? false
-}
-
-/** On rc.8 a request's model is whatever the agent's listeners make of it, so they are asked. */
-async function modelOf(ctx: Context, agent: Agent): Promise<ModelChoice | undefined> {
-  const usual = defaultModel(ctx)
-  if (agent.model?.current) return agent.model.current() ?? usual
-  const { dispatch } = agent as {
-    dispatch?: { waterfall?(name: string, step: object, seed: () => Promise<unknown>): Promise<ModelChoice> }
-  }
-  const step = { turn: 0, step: 0, signal: new AbortController().signal }
-  try {
-    return (await dispatch?.waterfall?.('agent/request', step, async () => ({ ...usual }))) ?? usual
-  } catch {
-    return usual
-  }
 }
 
 /** On rc.8 one picture in the history fails every request to a model that cannot see. The history itself is kept. */
@@ -99,7 +84,7 @@ export function mediaPort({ ctx, log }: PortNeeds): MediaPort {
 /** The content blocks for a prompt's pictures. One that the model cannot be shown is put into words. */
 export async function pictureBlocks(ctx: Context, agent: Agent, pictures: readonly Picture[]): Promise<Block[]> {
   if (pictures.length === 0) return []
-  const attachments = (await canSee(ctx, await modelOf(ctx, agent))) ? ctx.get('attachments') : undefined
+  const attachments = (await canSee(ctx, modelIn(ctx, agent))) ? ctx.get('attachments') : undefined
   const room = attachments?.imageLimits?.maxImagesPerMessage ?? LIMITS.count
   const blocks = pictures.map(async ({ data, mediaType, label, describe }, index) => {
     const attachment = index < room && (await attachments?.saveImage({ data, mediaType }).catch(() => undefined))

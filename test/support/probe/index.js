@@ -20,14 +20,7 @@ export function apply(ctx) {
     },
   })
   let memes
-  let unroute
   const actions = {
-    /** Sends every agent's requests to `model`, whatever the default is. */
-    route(model) {
-      unroute?.()
-      const reroute = async (_step, next) => ({ ...(await next()), model })
-      unroute = model && ctx.on('agent/request', reroute, { global: true, prepend: true })
-    },
     /** Stands in for the dsh-meme plugin. */
     memes(library) {
       if (!memes) ctx.provide('dshMeme', { search: () => ({ ok: true, memes }) })
