@@ -16,8 +16,8 @@ module.exports = {
     ),
     rule(
       'adapters-see-the-core',
-      'The dsh adapter and the admin API see the core and themselves.',
-      { path: '^src/(dsh|admin)/' },
+      'The dsh adapter, the admin API and the importer see the core and themselves.',
+      { path: '^src/(dsh|admin|importer)/' },
       { path: '^src/', pathNot: '^src/(core|$1)/' },
     ),
     rule(

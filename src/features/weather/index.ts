@@ -16,6 +16,15 @@ const OFF = /^(off|stop|cancel|[关關]|关闭|關閉|取消|オフ|끄기)$/
 const STATUS = /^(|status|help|状态|狀態|状態|상태)$/
 const TEST = /^(test|now|测试|測試|テスト|테스트)$/
 
+/** `weather.import` says whether it was taken: a chat that has made a choice keeps it. */
+const importInput = z.object({
+  chatId: z.int(),
+  on: z.boolean(),
+  hour: z.int().min(0).max(23),
+  minute: z.int().min(0).max(59),
+  place: z.object({ name: z.string(), latitude: z.number(), longitude: z.number() }).optional(),
+})
+
 /** A daily forecast, written here with no model call. */
 export const weather: Feature = {
   settings: [section],
@@ -58,5 +67,11 @@ export const weather: Feature = {
       for (const { chatId } of mornings.list()) mornings.schedule(chatId)
     })
     methods.add('weather.list', z.object({}), () => mornings.list())
+    methods.add('weather.import', importInput, ({ chatId, place, ...rest }): boolean => {
+      if (mornings.of(chatId)) return false
+      const chat = chats.get(chatId)
+      mornings.change(chat, { ...rest, ...(place && { place }), contactId: chat.contact_id })
+      return true
+    })
   },
 }

@@ -1,0 +1,104 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { parse } from 'yaml'
+import * as z from 'zod'
+import { id } from '../core/config/schema.ts'
+import { isRecord } from '../core/config/validate.ts'
+import { errorCode, type Localized } from '../core/i18n.ts'
+import type { Item } from './methods.ts'
+import { strings } from './strings.ts'
+
+/** Stands for a `!!js` expression, which is never evaluated. */
+export const CODE = Symbol('code')
+
+/** The old plugins write an empty string or null for "not set". */
+export const optional = <T>(schema: z.ZodType<T>) =>
+  z.preprocess((value) => (value === '' || value === null ? undefined : value), schema.optional())
+export const maybe = optional(id)
+/** For what is a nicety, or may be code: a bad one counts as absent. */
+export const loose = maybe.catch(undefined)
+export const record = z.record(z.string(), z.unknown())
+export const list = z.array(z.unknown())
+
+export function namesIn(folder: string, ending = ''): string[] {
+  try {
+    return readdirSync(folder)
+      .filter((name) => name.endsWith(ending))
+      .sort()
+  } catch {
+    return []
+  }
+}
+
+function parseYaml(text: string): unknown {
+  // Discord's ids are too long for a number, and people type them without quotes.
+  const exact = (_key: unknown, value: unknown): unknown =>
+    typeof value !== 'bigint' ? value : Number.isSafeInteger(Number(value)) ? Number(value) : String(value)
+  const customTags = [{ tag: 'tag:yaml.org,2002:js', resolve: () => CODE }]
+  return parse(text, exact, { customTags, intAsBigInt: true, merge: true, logLevel: 'error' }) ?? undefined
+}
+
+/** Reads, and never writes. What is there but cannot be understood is noted, and the rest goes on. */
+export class Files {
+  readonly faults: Item[] = []
+
+  /** A parser's own message is left out, because it quotes the file, which may hold secrets. */
+  #fail(what: string, note: Localized): undefined {
+    if (!this.faults.some((fault) => fault.what === what))
+      this.faults.push({ kind: 'file', what, outcome: 'failed', note })
+    return undefined
+  }
+
+  text(path: string): string | undefined {
+    try {
+      if (!statSync(path).isFile()) return this.#fail(path, strings.unreadable('EISDIR'))
+      const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path))
+      return text.includes('\0') ? this.#fail(path, strings.malformed('UTF-8')) : text
+    } catch (error) {
+      const code = errorCode(error)
+      if (code === 'ENOENT' || code === 'ENOTDIR') return undefined
+      const isEncoding = code === 'ERR_ENCODING_INVALID_ENCODED_DATA'
+      return this.#fail(path, isEncoding ? strings.malformed('UTF-8') : strings.unreadable(String(code)))
+    }
+  }
+
+  #parsed<T>(path: string, schema: z.ZodType<T>, format: string, read: (text: string) => unknown): T | undefined {
+    const text = this.text(path)
+    let value: unknown
+    try {
+      value = text?.trim() ? read(text) : undefined
+    } catch {
+      return this.#fail(path, strings.malformed(format))
+    }
+    return value === undefined || value === null ? undefined : this.check(path, schema, value)
+  }
+
+  json<T>(path: string, schema: z.ZodType<T>): T | undefined {
+    return this.#parsed(path, schema, 'JSON', JSON.parse)
+  }
+
+  yaml<T>(path: string, schema: z.ZodType<T>): T | undefined {
+    return this.#parsed(path, schema, 'YAML', parseYaml)
+  }
+
+  check<T>(where: string, schema: z.ZodType<T>, value: unknown): T | undefined {
+    const { data, error } = schema.safeParse(value)
+    if (!error) return data
+    const path = z.core.toDotPath(error.issues[0]?.path ?? [])
+    return this.#fail(path ? `${where}: ${path}` : where, strings.misshapen)
+  }
+
+  /** The entries of a list or a map, each by itself, so that a damaged one costs no other. */
+  each<T>(where: string, schema: z.ZodType<T>, all: unknown): [key: string, value: T][] {
+    if (all === undefined || all === null) return []
+    if (!isRecord(all) && !Array.isArray(all)) return this.#fail(where, strings.misshapen) ?? []
+    return Object.entries(all).flatMap(([key, given]): [string, T][] => {
+      const value = this.check(`${where}[${key}]`, schema, given)
+      return value === undefined ? [] : [[key, value]]
+    })
+  }
+
+  /** A list of ids, or a single one. */
+  ids(where: string, all: unknown): string[] {
+    return this.each(where, id, [all ?? []].flat()).map(([, value]) => value)
+  }
+}

@@ -1,0 +1,54 @@
+import { isDeepStrictEqual } from 'node:util'
+import type * as z from 'zod'
+import { readConfigFile } from '../../core/config/file.ts'
+import { isRecord, sentenceFor, validate } from '../../core/config/validate.ts'
+import type { Setting } from '../found.ts'
+import { type Job, KNOWN, left, type Result } from '../job.ts'
+import { strings } from '../strings.ts'
+import type { Entry } from './account.ts'
+
+const at = (value: unknown, path: readonly string[]): unknown =>
+  path.reduce((inner, key) => (isRecord(inner) ? inner[key] : undefined), value)
+
+/** Whether the user, or an earlier import, has given a top-level setting a value. */
+export function isSet({ bot: { config, paths } }: Job, path: readonly string[]): boolean {
+  const isChanged = !isDeepStrictEqual(at(config.settings, path), at(config.schema.parse({}), path))
+  return isChanged || at(readConfigFile(paths.config), path) !== undefined
+}
+
+function obstacleTo(job: Job, { to, value }: Setting, account: Entry | undefined): Result | undefined {
+  const { config, platforms } = job.bot
+  const path = to.split('.')
+  const [head, key = ''] = path
+  const judge = (schema: z.ZodType, written: unknown): Result | undefined => {
+    const [fault] = validate(schema, written).faults ?? []
+    return fault && left(sentenceFor(fault))
+  }
+  const taken = (current: unknown): Result => (isDeepStrictEqual(current, value) ? KNOWN : left(strings.alreadySet))
+  if (head !== 'account') {
+    if (isSet(job, path)) return taken(at(config.settings, path))
+    return judge(
+      config.schema,
+      path.reduceRight((inner, name) => ({ [name]: inner }), value),
+    )
+  }
+  const platform = platforms.find(({ id }) => id === job.found.platform)
+  if (!account || !platform) return left(strings.accountOff(job.found.platform))
+  if (key in account.written) return taken(account.written[key])
+  return judge(platform.settings, { ...account.written, [key]: value })
+}
+
+/** No value is reported, since some are secrets. */
+export async function importSettings(job: Job, entries: readonly Entry[]): Promise<void> {
+  const { config } = job.bot
+  for (const setting of job.found.settings) {
+    const account = [...config.accounts, ...entries].find(({ name, settings }) => name === job.accountName && settings)
+    const [head = '', ...rest] = setting.to.split('.')
+    const path = [...(head === 'account' ? ['accounts', job.accountName ?? job.found.platform] : [head]), ...rest]
+    await job.step('setting', `${setting.from} → ${path.join('.')}`, {
+      key: setting.to,
+      check: () => obstacleTo(job, setting, account),
+      apply: () => config.edit(path.slice(0, -1), { [path.at(-1) as string]: setting.value }),
+    })
+  }
+}
