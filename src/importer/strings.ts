@@ -114,11 +114,11 @@ export const strings = {
     ko: '이전 세션은 소유자만 이어 갈 수 있습니다. 이 채팅은 새 세션과 전용 폴더를 받습니다.',
   },
   sharedFolder: {
-    en: 'Its folder was shared, so the chat starts afresh in one of its own. /sessions lists the old session.',
-    'zh-TW': '原本的資料夾是共用的，因此這個聊天會在專屬資料夾重新開始。/sessions 可列出舊的工作階段。',
-    'zh-CN': '原来的文件夹是共用的，因此这个聊天会在专属文件夹重新开始。/sessions 可列出旧会话。',
-    ja: 'フォルダーが共用だったため、専用フォルダーで新しく始めます。以前のセッションは /sessions にあります。',
-    ko: '폴더를 함께 썼으므로 전용 폴더에서 새로 시작합니다. 이전 세션은 /sessions에 있습니다.',
+    en: 'Its folder was shared, so the chat starts afresh in one of its own. /list lists the old session.',
+    'zh-TW': '原本的資料夾是共用的，因此這個聊天會在專屬資料夾重新開始。/list 可列出舊的工作階段。',
+    'zh-CN': '原来的文件夹是共用的，因此这个聊天会在专属文件夹重新开始。/list 可列出旧会话。',
+    ja: 'フォルダーが共用だったため、専用フォルダーで新しく始めます。以前のセッションは /list にあります。',
+    ko: '폴더를 함께 썼으므로 전용 폴더에서 새로 시작합니다. 이전 세션은 /list에 있습니다.',
   },
   noSession: {
     en: 'This dsh does not have that session.',
@@ -177,11 +177,11 @@ export const strings = {
     ko: '기한이 지나 가능한 한 빨리 보냅니다.',
   },
   needsPlace: {
-    en: 'No place was ever chosen. Send /weather and a place in the chat.',
-    'zh-TW': '從未選擇地點。請在聊天中傳送 /weather 加上地點。',
-    'zh-CN': '从未选择地点。请在聊天中发送 /weather 加上地点。',
-    ja: '場所が未設定です。チャットで /weather と場所を送ってください。',
-    ko: '장소를 고른 적이 없습니다. 채팅에서 /weather와 장소를 보내세요.',
+    en: 'No place was ever chosen. Send /morning and a place in the chat.',
+    'zh-TW': '從未選擇地點。請在聊天中傳送 /morning 加上地點。',
+    'zh-CN': '从未选择地点。请在聊天中发送 /morning 加上地点。',
+    ja: '場所が未設定です。チャットで /morning と場所を送ってください。',
+    ko: '장소를 고른 적이 없습니다. 채팅에서 /morning와 장소를 보내세요.',
   },
   watchOff: {
     en: "A shell command stays off. To have it watched again, ask for that in an owner's chat, and approve it there.",
