@@ -48,11 +48,10 @@ function search(bot: Bot, request: Request, root: string): { sources: Source[]; 
 async function carryOut(job: Job, entries: Entry[]): Promise<void> {
   await importPersonas(job)
   importAccount(job, entries)
+  await importSettings(job, entries)
   if (job.accountName !== undefined)
     for (const step of [importPeople, importChoices, importMemories, importNotes, importSessions, importReminders])
       await step(job)
-  // Last, because a change to its settings restarts the account.
-  await importSettings(job, entries)
 }
 
 /** A platform's refusal of a second connection is the surest sign that the old plugin is still running. */

@@ -27,6 +27,9 @@ function obstacleTo(job: Job, { to, value }: Setting, account: Entry | undefined
   const taken = (current: unknown): Result => (isDeepStrictEqual(current, value) ? KNOWN : left(strings.alreadySet))
   if (head !== 'account') {
     if (isSet(job, path)) return taken(at(config.settings, path))
+    // Half of a choice would spoil the user's own: a key must not go to another service's address, for one.
+    const partner = to === 'agents.provider' ? 'agents.model' : to.replace(/^(media\.\w+)\.\w+$/, '$1.url')
+    if (isSet(job, partner.split('.'))) return left(strings.alreadySet)
     return judge(
       config.schema,
       path.reduceRight((inner, name) => ({ [name]: inner }), value),
