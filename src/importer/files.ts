@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { parse } from 'yaml'
 import * as z from 'zod'
-import { id } from '../core/config/schema.ts'
+import { id, whole } from '../core/config/schema.ts'
 import { isRecord } from '../core/config/validate.ts'
 import { errorCode, type Localized } from '../core/i18n.ts'
 import type { Item } from './methods.ts'
@@ -16,6 +16,8 @@ export const optional = <T>(schema: z.ZodType<T>) =>
 export const maybe = optional(id)
 /** For what is a nicety, or may be code: a bad one counts as absent. */
 export const loose = maybe.catch(undefined)
+/** Milliseconds, or 0 for never. One in seconds would pass for a day in 1970. */
+export const moment = whole(0).refine((at) => at === 0 || at > 1e11)
 export const record = z.record(z.string(), z.unknown())
 export const list = z.array(z.unknown())
 

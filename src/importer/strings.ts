@@ -29,6 +29,13 @@ export const strings = {
     ja: `フォルダー ${path} がありません。`,
     ko: `${path} 폴더가 없습니다.`,
   }),
+  noProvider: (name: string): Localized => ({
+    en: `This dsh has no model provider "${name}". Add it, and import again.`,
+    'zh-TW': `這個 dsh 沒有模型供應商「${name}」。請新增後再匯入一次。`,
+    'zh-CN': `这个 dsh 没有模型提供方“${name}”。请添加后再导入一次。`,
+    ja: `この dsh にモデルプロバイダー「${name}」はありません。追加してから再度インポートしてください。`,
+    ko: `이 dsh에는 "${name}" 모델 제공자가 없습니다. 추가한 뒤 다시 가져오세요.`,
+  }),
   nobody: (id: string): Localized => ({
     en: `No old plugin knows ${id}, so nothing was imported. To see the ids, run: dsh-parley import --dry-run`,
     'zh-TW': `舊外掛裡沒有 ${id}，因此沒有匯入任何東西。要查看 ID，請執行：dsh-parley import --dry-run`,

@@ -336,6 +336,19 @@ describe('bad input', () => {
     expect(existsSync(join(home, 'parley'))).toBe(false)
   })
 
+  test('what would be misread, or would break the bot, is not taken', async () => {
+    const row = { agentProvider: 'elsewhere', agentModel: 'big', cwd: '/no/such/folder', digestIntervalSec: '300' }
+    const home = oldHome({
+      ...patch([{ id: 'dsh-chatnode-wechat', config: row }]),
+      'wechat-morning.json': { enabled: true, lat: null, lon: 2.5 },
+      'wechat-reminders.json': { reminders: [{ id: 'a', at: 1_900_000_000, text: 'in seconds', peerId: 'x' }] },
+    })
+    const result = await run(home)
+    expect(result.with('added')).toEqual([])
+    expect(result.about('agentModel').note.en).toContain('no model provider "elsewhere"')
+    expect(result.with('failed').map(({ what }) => what.slice(-7))).toEqual(['[0]: at', 'on: lat'])
+  })
+
   test('a home with nothing to import says so', async () => {
     expect(await world.cli('import', '--from', oldHome({}))).toMatchObject({
       code: 0,

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
 import * as z from 'zod'
-import { id, whole, word } from '../../core/config/schema.ts'
+import { id, word } from '../../core/config/schema.ts'
 import { digest } from '../../core/paths.ts'
 import { parseTimeOfDay } from '../../core/text/times.ts'
-import { list, loose } from '../files.ts'
+import { list, loose, moment } from '../files.ts'
 import { Found } from '../found.ts'
 import type { Reader } from '../home.ts'
 import { strings } from '../strings.ts'
@@ -12,7 +12,8 @@ import { carry, minutesOf, type Rules } from './mapping.ts'
 /** What the plugin writes for somebody who never chose a place. */
 const NOWHERE = { lat: 46.63, lon: 126.98 }
 
-const reminder = z.object({ id, at: whole(0), text: word, peerId: id })
+const reminder = z.object({ id, at: moment, text: word, peerId: id })
+const degrees = (most: number) => z.union([z.number(), word.transform(Number)]).pipe(z.number().min(-most).max(most))
 const morning = z.object({
   enabled: z.boolean().default(false),
   time: z
@@ -20,8 +21,8 @@ const morning = z.object({
     .default('08:00')
     .transform(parseTimeOfDay)
     .pipe(z.object({ hour: z.int(), minute: z.int() })),
-  lat: z.coerce.number().min(-90).max(90).default(NOWHERE.lat),
-  lon: z.coerce.number().min(-180).max(180).default(NOWHERE.lon),
+  lat: degrees(90).default(NOWHERE.lat),
+  lon: degrees(180).default(NOWHERE.lon),
   place: loose,
 })
 

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs'
 import { basename } from 'node:path'
 import * as z from 'zod'
-import { id, whole, word } from '../../core/config/schema.ts'
+import { id, word } from '../../core/config/schema.ts'
 import { isRecord } from '../../core/config/validate.ts'
-import { list, loose, maybe, namesIn, optional, record } from '../files.ts'
+import { list, loose, maybe, moment, namesIn, optional, record } from '../files.ts'
 import { Found } from '../found.ts'
 import type { Home, Reader, Row } from '../home.ts'
 import { strings } from '../strings.ts'
@@ -11,7 +11,7 @@ import { readLineSettings, sectionOf } from './line-settings.ts'
 
 const SEEDS = ['dafeiyu', 'acha', 'tinglan']
 
-const time = optional(whole(0))
+const time = optional(moment)
 const login = z.object({ channelId: maybe, channelSecret: maybe, accessToken: maybe })
 const named = z.object({ displayName: loose })
 const chat = named.extend({

@@ -22,7 +22,8 @@ export function carry(found: Found, row: Row, rules: Rules, taken: RegExp): void
   const unmatched: string[] = []
   for (const [from, value] of flatten(row)) {
     const [to, initial, convert] = Object.hasOwn(rules, from) ? (rules[from] as Rule) : [null]
-    if (taken.test(from) || [initial, '', null, []].some((unset) => isDeepStrictEqual(value, unset))) continue
+    if (taken.test(from) || [initial, String(initial), '', null, []].some((unset) => isDeepStrictEqual(value, unset)))
+      continue
     if (!to) unmatched.push(from)
     else if (value === CODE) found.leave('setting', from, strings.code)
     else found.settings.push({ from, to, value: convert ? convert(Number(value)) : value })

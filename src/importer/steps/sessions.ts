@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs'
 import { isFolder } from '../../core/chats.ts'
 import type { DeskSession } from '../../core/desk.ts'
 import { explain } from '../../core/i18n.ts'
+import { snippet } from '../../core/text/words.ts'
 import type { Binding } from '../found.ts'
 import { type Job, left, type Result } from '../job.ts'
 import { strings } from '../strings.ts'
@@ -19,7 +20,8 @@ async function bind(job: Job, binding: Binding, { id }: DeskSession, isShared: b
   const before = shelf.active(chat, 'host')
   await methods.call('sessions.bind', { chat: chat.id, session: id })
   const bound = shelf.active(chat, 'host')
-  if (bound && binding.name && !shelf.find(chat, 'host', binding.name)) shelf.update(bound, { name: binding.name })
+  if (bound && binding.name && !shelf.find(chat, 'host', binding.name))
+    shelf.update(bound, { name: snippet(binding.name, 40) })
   // A conversation that is going on here is not interrupted.
   if (before) shelf.activate(before)
   else if (binding.inactive || isShared) chats.leaveSession(chat, 'host')

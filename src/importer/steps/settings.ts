@@ -1,7 +1,9 @@
 import { isDeepStrictEqual } from 'node:util'
 import type * as z from 'zod'
+import { isFolder } from '../../core/chats.ts'
 import { readConfigFile } from '../../core/config/file.ts'
 import { isRecord, sentenceFor, validate } from '../../core/config/validate.ts'
+import { expand } from '../../core/paths.ts'
 import type { Setting } from '../found.ts'
 import { type Job, KNOWN, left, type Result } from '../job.ts'
 import { strings } from '../strings.ts'
@@ -41,6 +43,16 @@ function obstacleTo(job: Job, { to, value }: Setting, account: Entry | undefined
   return judge(platform.settings, { ...account.written, [key]: value })
 }
 
+/** A folder or a model from another machine, or another dsh, would make every turn fail. */
+async function lackOf({ bot, found }: Job, { to, value }: Setting): Promise<Result | undefined> {
+  if (to === 'workspacesRoot' || to === 'account.workingFolder')
+    return isFolder(expand(String(value), bot.paths.home)) ? undefined : left(strings.noFolder(String(value)))
+  if (!/^agents\.(provider|model|effort)$/.test(to)) return undefined
+  const provider = found.settings.find((each) => each.to === 'agents.provider')?.value
+  const isOffered = !provider || (await bot.harness.desk.models()).some((offer) => offer.provider === provider)
+  return isOffered ? undefined : left(strings.noProvider(String(provider)))
+}
+
 /** No value is reported, since some are secrets. */
 export async function importSettings(job: Job, entries: readonly Entry[]): Promise<void> {
   const { config } = job.bot
@@ -50,7 +62,7 @@ export async function importSettings(job: Job, entries: readonly Entry[]): Promi
     const path = [...(head === 'account' ? ['accounts', job.accountName ?? job.found.platform] : [head]), ...rest]
     await job.step('setting', `${setting.from} → ${path.join('.')}`, {
       key: setting.to,
-      check: () => obstacleTo(job, setting, account),
+      check: async () => obstacleTo(job, setting, account) ?? (await lackOf(job, setting)),
       apply: () => config.edit(path.slice(0, -1), { [path.at(-1) as string]: setting.value }),
     })
   }
