@@ -16,6 +16,8 @@ export const left = (note: Localized): Result => ({ outcome: 'left', note })
 export interface Step {
   /** Tells it from others of its kind, where `what` does not. */
   readonly key?: string
+  /** The user has named it, so it is done even if an earlier run did it. */
+  readonly isAsked?: boolean
   readonly note?: Localized | undefined
   /** Why nothing is to be done, if so. A dry run asks this too, so it must change nothing. */
   check?(): Result | undefined | Promise<Result | undefined>
@@ -61,7 +63,7 @@ export class Job {
 
   isOwner(id: string): boolean {
     const standing = this.account && this.bot.people.standingOf(this.account, 'person', id)
-    return standing === 'owner' || (standing !== 'blocked' && this.request.owners.includes(id))
+    return standing === 'owner' || (this.request.dryRun && standing !== 'blocked' && this.request.owners.includes(id))
   }
 
   /** Of those whom the old plugin knew. */
@@ -78,7 +80,7 @@ export class Job {
     const { plugin, home } = this.source
     const key = digest([home, plugin, this.found.platform, kind, step.key ?? what].join('\n'))
     const run = async (): Promise<Result> => {
-      const settled = this.#done.get(key) ? KNOWN : await step.check?.()
+      const settled = !step.isAsked && this.#done.get(key) ? KNOWN : await step.check?.()
       if (settled) return settled
       const added: Result = { outcome: 'added', ...(step.note && { note: step.note }) }
       if (this.request.dryRun) return added

@@ -194,6 +194,15 @@ describe('dsh-line-bot', () => {
     writeFileSync(world.path('line-bot', 'users', 'ann', 'list.txt'), 'paddles')
     expect(await attempt(world, ann(), 'read', { file_path: 'list.txt' })).toContain('paddles')
   })
+
+  test('an owner who was demoted stays so, until they are named again', async () => {
+    await world.admin('decide', { id: ann().id, standing: 'member' })
+    await run(home)
+    expect(await standingOf(ann().id)).toBe('member')
+    expect((await turnIn(world, ann())).raw).not.toContain('said before')
+    await run(home, { owners: [ann().id] })
+    expect(await standingOf(ann().id)).toBe('owner')
+  })
 })
 
 describe('the WeChat plugins', () => {

@@ -29,6 +29,7 @@ export async function importPeople(job: Job): Promise<void> {
     }
     await job.step(standing === 'pending' ? 'request' : admitted, what, {
       key: id,
+      isAsked,
       note: kind === 'group' && standing === 'pending' ? strings.groupWaits(id) : undefined,
       check() {
         if (now === 'blocked' || (now === 'denied' && !isAsked)) return left(strings.turnedAway)
