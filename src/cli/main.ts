@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' }
 import { explain } from '../core/i18n.ts'
 import { reaches } from '../core/store/tables.ts'
 import { help } from './help.ts'
+import { addImportCommand } from './import.ts'
 import { say } from './output.ts'
 import { addSendCommand } from './send.ts'
 
@@ -104,6 +105,7 @@ program
   .action(async (options) => (await import('./doctor.ts')).doctor(options))
 
 addSendCommand(program)
+addImportCommand(program)
 
 try {
   await program.parseAsync()

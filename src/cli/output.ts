@@ -24,7 +24,7 @@ const language = configuredLanguage()
 const COMMAND = process.env.DSH_PARLEY_COMMAND ?? 'dsh-parley'
 
 export function say(text: Localized): string {
-  return text[language].replace(/\bdsh-parley(?= (?:chat|start|login|people|status|doctor)\b)/g, COMMAND)
+  return text[language].replace(/\bdsh-parley(?= (?:chat|start|login|people|status|doctor|import)\b)/g, COMMAND)
 }
 
 /** For programs, sentences are plain strings. */

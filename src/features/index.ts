@@ -1,4 +1,5 @@
 import type { Feature } from '../core/bot.ts'
+import { importer } from '../importer/index.ts'
 import { access } from './access/index.ts'
 import { alerts } from './alerts/index.ts'
 import { approvals } from './approvals/index.ts'
@@ -59,4 +60,5 @@ export const features: readonly Feature[] = [
   groups,
   tunnel,
   doctor,
+  importer,
 ]
