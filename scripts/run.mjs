@@ -1,49 +1,19 @@
-// Runs one of the project's tasks after setting up whatever it needs. This file alone must work on Node 20.
-import { spawn, spawnSync } from 'node:child_process'
+// Runs one of the project's tasks after setting up whatever it needs. Everything in this folder must work on Node 20.
 import { createHash } from 'node:crypto'
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
-import { delimiter, dirname, join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { develop } from './dev.mjs'
+import { attempt, env, findNode, handOver, must, putOnPath } from './node.mjs'
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)))
-const windows = process.platform === 'win32'
 const at = (...parts) => join(root, ...parts)
-// `npm pack --dry-run` and its like pass their flags down through the environment.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^npm_config_(dry_run|json|global|omit)$/i.test(name)),
-)
-const pathKey = Object.keys(env).find((name) => name.toUpperCase() === 'PATH') ?? 'PATH'
+const [task, ...taskArgs] = process.argv.slice(2)
 
-/** Output goes to standard error, because `npm pack` prints its result on standard output. */
-function attempt(command, args, cwd = root) {
-  const shell = windows && !command.endsWith('.exe')
-  const words = shell ? args.map((arg) => `"${arg}"`) : args
-  return spawnSync(command, words, { cwd, env, shell, stdio: ['ignore', 2, 2] }).status === 0
-}
-
-function must(command, args, cwd) {
-  if (attempt(command, args, cwd)) return
-  console.error(`Failed: ${command} ${args.join(' ')}`)
-  process.exit(1)
-}
-
-function findNode() {
-  const [major, minor] = process.versions.node.split('.').map(Number)
-  if (major >= 24 || (major === 22 && minor >= 19)) return process.execPath
-  const conda = at('.tools', 'conda')
-  const candidates = [
-    windows ? join(conda, 'node.exe') : join(conda, 'bin', 'node'),
-    at('.tools', 'npm', 'node_modules', 'node', 'bin', windows ? 'node.exe' : 'node'),
-  ]
-  const working = () => candidates.find((path) => spawnSync(path, ['--version']).status === 0)
-  if (working()) return working()
-  console.error(`Node ${process.versions.node} is too old for dsh. Fetching Node 24 into .tools/`)
-  const create = ['create', '--yes', '--quiet', '--prefix', conda, '--override-channels', '-c', 'conda-forge']
-  if (!['micromamba', 'mamba', 'conda'].some((tool) => attempt(tool, [...create, 'nodejs=24']))) {
-    must('npm', ['install', '--prefix', at('.tools', 'npm'), '--no-save', '--ignore-scripts=false', 'node@24'])
-  }
-  return working()
-}
+// npm also prepares a packed copy, which is built already, and this checkout during our own `npm ci`.
+if (task === 'prepare' && (!existsSync(at('src')) || env.DSH_PARLEY_PREPARING === root)) process.exit(0)
+env.DSH_PARLEY_PREPARING = root
+process.chdir(root)
 
 /** Does `work` unless the stamp in `folder` shows that it was done for these inputs. */
 function once(label, folder, inputs, work) {
@@ -62,8 +32,8 @@ function once(label, folder, inputs, work) {
   writeFileSync(stamp, digest)
 }
 
-const node = findNode()
-env[pathKey] = [dirname(node), at('node_modules', '.bin'), env[pathKey]].join(delimiter)
+const node = findNode(at('.tools'))
+putOnPath(dirname(node), at('node_modules', '.bin'))
 
 const tools = () => once('Installing the tools', 'node_modules', ['package-lock.json'], () => must('npm', ['ci']))
 const build = () =>
@@ -73,19 +43,15 @@ const host = () =>
     must('pnpm', ['install', '--frozen-lockfile'], at('host')),
   )
 
-/** Hands the terminal, the signals and the exit code to a script. */
 function become(script, args) {
   build()
   host()
-  const child = spawn(node, [script, ...args], { env, stdio: 'inherit' })
-  process.on('SIGTERM', () => child.kill('SIGTERM'))
-  // The terminal sends Ctrl-C to the child too, and dsh takes a second one as an order to skip its clean-up.
-  process.on('SIGINT', () => process.stdin.isTTY || child.kill('SIGINT'))
-  child.on('exit', (code) => process.exit(code ?? 1))
+  handOver(node, [script, ...args])
 }
 
 const tasks = {
   build,
+  prepare: build,
   check() {
     must('biome', ['ci', '--error-on-warnings', '--colors=off'])
     must('tsc', [])
@@ -94,11 +60,19 @@ const tasks = {
   },
   test: (args) => become(at('node_modules', 'vitest', 'vitest.mjs'), ['run', ...args]),
   bench: (args) => become(at('bench', 'main.ts'), args),
-  parley(args) {
-    env.DSH_PARLEY_COMMAND = 'npm run parley --'
-    become(at('lib', 'cli.js'), args)
+  parley: (args) => become(at('lib', 'cli.js'), args),
+  dev(args) {
+    host()
+    develop(at('src'), () => attempt(node, [at('scripts', 'run.mjs'), 'build']), node, [
+      at('lib', 'cli.js'),
+      'start',
+      '--no-open',
+      ...args,
+    ])
   },
 }
 
-tools()
-tasks[process.argv[2]](process.argv.slice(3))
+if (task === 'parley' || task === 'dev') env.DSH_PARLEY_COMMAND = 'npm run parley --'
+// `npm install` prepares as its last step, and `npm ci` would pull its folder from under it.
+if (task !== 'prepare' || env.npm_command === 'pack' || !existsSync(at('node_modules', 'tsdown'))) tools()
+tasks[task](taskArgs)

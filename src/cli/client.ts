@@ -7,7 +7,10 @@ import { setTimeout } from 'node:timers/promises'
 import type { Api, Reply } from '../admin/api.ts'
 import { errorCode, Problem } from '../core/i18n.ts'
 import { pathsOf, privateFolder, socketOf } from '../core/paths.ts'
-import { candidateHomes, startHome } from './home.ts'
+import { copiesIn } from '../dsh/profiles.ts'
+import { candidateHomes, likelyHome } from './home.ts'
+import { homeToStart, isCheckout } from './install/places.ts'
+import { strings as installing } from './install/strings.ts'
 import { say } from './output.ts'
 import { strings } from './strings.ts'
 
@@ -58,9 +61,9 @@ export async function runningHome(): Promise<string | undefined> {
 export async function connect(): Promise<Client> {
   const running = await runningHome()
   if (running) return clientFor(running)
-  const [home = startHome] = candidateHomes()
-  // The user's own dsh is theirs to start: ours is older, and must not open its home.
-  if (home !== startHome) throw new Problem(strings.startYourDsh(home))
+  const home = likelyHome()
+  if (home !== homeToStart()) throw new Problem(strings.startYourDsh(home))
+  if (!isCheckout && copiesIn(home).length === 0) throw new Problem(installing.notInstalled(home))
   const output = join(privateFolder(pathsOf(home).logs), 'start.txt')
   const file = openSync(output, 'w', 0o600)
   const child = spawn(process.execPath, [process.argv[1] ?? '', 'start', '--no-open'], {
@@ -68,7 +71,7 @@ export async function connect(): Promise<Client> {
     stdio: ['ignore', file, file],
   })
   child.unref()
-  if (!(await hasStarted(home, () => child.exitCode === null)))
+  if (!(await hasStarted(home, () => child.exitCode === null && child.signalCode === null)))
     throw new Problem(strings.didNotStart(readFileSync(output, 'utf8').trim().slice(-1000)))
   console.error(say(strings.startedInBackground(child.pid ?? 0)))
   return clientFor(home)

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { type Language, type Localized, languageOf, systemLanguage } from '../core/i18n.ts'
 import { pathsOf } from '../core/paths.ts'
-import { candidateHomes, startHome } from './home.ts'
+import { likelyHome } from './home.ts'
 
 export interface JsonOption {
   readonly json?: boolean
@@ -10,7 +10,7 @@ export interface JsonOption {
 /** A glance at the config, which may well be broken: that is often why the command is being run. */
 function configuredLanguage(): Language {
   try {
-    const text = readFileSync(pathsOf(candidateHomes()[0] ?? startHome).config, 'utf8')
+    const text = readFileSync(pathsOf(likelyHome()).config, 'utf8')
     const written = /"language"\s*:\s*"([\w-]+)"/.exec(text)?.[1]
     return written ? languageOf(written) : systemLanguage()
   } catch {
@@ -18,13 +18,20 @@ function configuredLanguage(): Language {
   }
 }
 
-const language = configuredLanguage()
+let language = configuredLanguage()
+
+export function speak(chosen: Language): void {
+  language = chosen
+}
 
 /** How the user runs this command: from a checkout it goes through npm. */
 const COMMAND = process.env.DSH_PARLEY_COMMAND ?? 'dsh-parley'
 
 export function say(text: Localized): string {
-  return text[language].replace(/\bdsh-parley(?= (?:start|login|people|status|doctor)\b)/g, COMMAND)
+  return text[language].replace(
+    /\bdsh-parley(?= (?:start|login|people|status|doctor|setup|service|install|update)\b)/g,
+    COMMAND,
+  )
 }
 
 /** For programs, sentences are plain strings. */

@@ -1,12 +1,16 @@
+import { existsSync, realpathSync } from 'node:fs'
 import { type AddressInfo, createServer } from 'node:net'
-import { dirname } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { Problem } from '../core/i18n.ts'
-import { PinnedDsh } from '../dsh/launch.ts'
+import { bootArguments, bootHere, DESKTOP, WEB } from '../dsh/launch.ts'
+import { packageIn } from '../dsh/profiles.ts'
 import { clientFor, hasStarted, isRunning } from './client.ts'
-import { startHome as home } from './home.ts'
+import { choiceIn, homeToStart, isCheckout, ownFolder } from './install/places.ts'
+import { handOver } from './install/programs.ts'
+import { strings as installing } from './install/strings.ts'
+import { installedProfile, PINNED, packagesOf, refuseNewerHome, type Target, targetOf } from './install/target.ts'
+import { pinnedDsh } from './install/tools.ts'
 import { say } from './output.ts'
-import { nextSteps } from './status.ts'
+import { keyWhenRunning, nextSteps, sentenceForKey } from './status.ts'
 import { strings } from './strings.ts'
 
 const USUAL_PORT = 3080
@@ -22,23 +26,45 @@ function claimable(port: number): Promise<number | undefined> {
   })
 }
 
-export async function start(options: { port?: number; open: boolean }): Promise<void> {
-  if (await isRunning(home)) throw new Problem(strings.alreadyRunning((await clientFor(home)('status')).pid, home))
-  const dsh = new PinnedDsh(dirname(dirname(fileURLToPath(import.meta.url))))
-  if (!dsh.isInstalled) throw new Problem(strings.startYourDsh(home))
-  const trace = dsh.newerTraceIn(home)
-  if (trace) throw new Problem(strings.newerHome(home, trace))
-  const port = (await claimable(options.port ?? USUAL_PORT)) ?? (options.port ? undefined : await claimable(0))
-  if (!port) throw new Problem(strings.portTaken(options.port ?? USUAL_PORT))
-  const failure = dsh.link(home)
-  if (failure !== undefined) throw new Problem(strings.didNotStart(failure))
+async function freePort(wanted: number | undefined): Promise<number> {
+  const port = (await claimable(wanted ?? USUAL_PORT)) ?? (wanted ? undefined : await claimable(0))
+  if (!port) throw new Problem(strings.portTaken(wanted ?? USUAL_PORT))
+  return port
+}
 
-  await dsh.boot(home, { port, open: options.open })
+async function targetIn(home: string): Promise<Target> {
+  if (isCheckout && !choiceIn(home)) return { home, profile: WEB, dsh: PINNED }
+  const profile = installedProfile(home)
+  if (!profile) throw new Problem(installing.notInstalled(home))
+  if (profile === DESKTOP) throw new Problem(strings.startYourDsh(home))
+  return targetOf(home, profile)
+}
+
+/** In the pinned dsh, a checkout runs itself rather than a packed copy. */
+async function linkCheckout(target: Target): Promise<void> {
+  const installed = packageIn(target.home, target.profile)
+  if (existsSync(installed) && realpathSync(installed) === realpathSync(ownFolder)) return
+  await (await packagesOf(target))('add', `link:${ownFolder}`)
+}
+
+export async function start(options: { port?: number; open: boolean }): Promise<void> {
+  const home = homeToStart()
+  const call = clientFor(home)
+  if (await isRunning(home)) throw new Problem(strings.alreadyRunning((await call('status')).pid, home))
+  const target = await targetIn(home)
+  const ui = target.profile === WEB ? { port: await freePort(options.port), open: options.open } : undefined
+  const args = bootArguments(target.profile, ui)
+  if (target.dsh === PINNED) {
+    refuseNewerHome(home)
+    if (isCheckout) await linkCheckout(target)
+    await bootHere(await pinnedDsh(), home, args)
+  } else handOver([target.dsh, ...args], { DSH_HOME: home })
+
   if (!(await hasStarted(home))) return
-  const status = await clientFor(home)('status')
+  const status = await call('status')
   const lines = [
     strings.running(status.version, status.pid, home),
-    strings.setKey(`http://127.0.0.1:${port}`),
+    sentenceForKey(await keyWhenRunning(call)),
     ...nextSteps(status),
     strings.seeStatus,
   ]

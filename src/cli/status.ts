@@ -1,8 +1,11 @@
 import type { Status } from '../admin/status.ts'
 import { localTime } from '../core/clock.ts'
 import type { Localized } from '../core/i18n.ts'
-import { clientFor, runningHome } from './client.ts'
-import { candidateHomes, startHome } from './home.ts'
+import type { KeyPlace } from '../core/ports/setup.ts'
+import { DEEPSEEK_KEY, keyInFiles } from '../dsh/keys.ts'
+import { type Copy, copiesIn } from '../dsh/profiles.ts'
+import { type Client, clientFor, runningHome } from './client.ts'
+import { likelyHome } from './home.ts'
 import { columns, type JsonOption, printJson, say } from './output.ts'
 import { states, strings } from './strings.ts'
 
@@ -14,7 +17,29 @@ export function nextSteps({ accounts, pending, problems }: Status): Localized[] 
   ]
 }
 
-function describe(status: Status): string[] {
+export async function keyWhenStopped(home: string): Promise<KeyPlace> {
+  if (process.env[DEEPSEEK_KEY]) return { found: 'environment', name: DEEPSEEK_KEY }
+  const stored = await keyInFiles(home)
+  return stored ? { found: 'file', name: DEEPSEEK_KEY, file: stored.file } : { found: 'nowhere', name: DEEPSEEK_KEY }
+}
+
+/** A bot that could not start has no methods, and `status` must still say why. */
+export function keyWhenRunning(call: Client): Promise<KeyPlace> {
+  const asked = call('call', { name: 'setup.key', input: {} }) as Promise<KeyPlace>
+  return asked.catch(async () => keyWhenStopped((await call('status')).home))
+}
+
+export function sentenceForKey(key: KeyPlace): Localized {
+  if (key.found === 'file') return strings.keyInFile(key.name, key.file)
+  const sentences = { environment: strings.keyInEnvironment, nowhere: strings.noKey, provider: strings.keyOfProvider }
+  return sentences[key.found](key.name)
+}
+
+function describeCopy({ profile, version, enabled }: Copy): string {
+  return say((enabled ? strings.copy : strings.disabledCopy)(version, profile))
+}
+
+function describe(status: Status, installation: readonly string[]): string[] {
   const heads = columns(status.accounts.map(({ name, platform, state }) => [name, platform, say(states[state])]))
   const accounts = status.accounts.flatMap(({ problems, notes, held, sending }, index) => {
     const details = [...problems, ...notes, ...(held + sending > 0 ? [strings.unsent(held, sending)] : [])]
@@ -22,6 +47,7 @@ function describe(status: Status): string[] {
   })
   return [
     say(strings.running(status.version, status.pid, status.home)),
+    ...installation,
     ...status.problems.map(say),
     ...accounts,
     ...nextSteps(status).map(say),
@@ -30,19 +56,22 @@ function describe(status: Status): string[] {
 
 /** Exits with 1 when the bot is not running or needs attention. */
 export async function status(options: JsonOption & { messages?: number }): Promise<void> {
-  const home = await runningHome()
-  if (!home) {
-    const [home = startHome] = candidateHomes()
-    if (options.json) printJson({ running: false, home })
-    else console.log(say(strings.notRunning(home)))
+  const running = await runningHome()
+  const home = running ?? likelyHome()
+  const call = clientFor(home)
+  const installed = copiesIn(home)
+  const key = await (running ? keyWhenRunning(call) : keyWhenStopped(home))
+  const installation = [...installed.map(describeCopy), say(sentenceForKey(key))]
+  if (!running) {
+    if (options.json) printJson({ running: false, home, installed, key })
+    else console.log([say(strings.notRunning(home)), ...installation].join('\n'))
     process.exitCode = 1
     return
   }
-  const call = clientFor(home)
   const current = await call('status')
   const messages = options.messages ? await call('messages', { count: options.messages }) : undefined
   if (current.problems.length > 0 || current.accounts.some(({ state }) => state === 'failed')) process.exitCode = 1
-  if (options.json) return printJson({ running: true, ...current, ...(messages && { messages }) })
+  if (options.json) return printJson({ running: true, ...current, installed, key, ...(messages && { messages }) })
   const rows = (messages ?? [])
     .toReversed()
     .map(({ steps, account, chat, state, reason }) => [
@@ -52,5 +81,5 @@ export async function status(options: JsonOption & { messages?: number }): Promi
       say(states[state]),
       reason ?? '',
     ])
-  console.log([...describe(current), ...(rows.length > 0 ? ['', ...columns(rows)] : [])].join('\n'))
+  console.log([...describe(current, installation), ...(rows.length > 0 ? ['', ...columns(rows)] : [])].join('\n'))
 }

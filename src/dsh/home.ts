@@ -1,7 +1,6 @@
-import { homedir } from 'node:os'
-import { join } from 'node:path'
+import { usualHome } from './profiles.ts'
 import type { Context } from './types.ts'
 
 export function homeOf(ctx: Context): string {
-  return ctx.get('dshHomePath')?.() ?? (process.env.DSH_HOME || join(homedir(), '.dsh'))
+  return ctx.get('dshHomePath')?.() ?? (process.env.DSH_HOME || usualHome())
 }

@@ -1,59 +1,66 @@
-import { spawnSync } from 'node:child_process'
 import { existsSync, globSync, readFileSync, realpathSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import gt from 'semver/functions/gt.js'
+import { manifestAt } from './profiles.ts'
 
-function read(path: string): string {
-  return existsSync(path) ? readFileSync(path, 'utf8') : ''
+const DSH = '@deepseek-ai/dsh'
+
+/** Only the desktop app's own command may change this profile, and only the app boots it. */
+export const DESKTOP = 'desktop'
+export const WEB = 'web'
+
+/** What pnpm needs to install the pinned dsh. They ship in the package's `host/`. */
+export const HOST_FILES = ['package.json', 'pnpm-lock.yaml', 'pnpm-workspace.yaml']
+
+export const pinnedVersion = (host: string): string => manifestAt(host).dependencies?.[DSH] ?? '0.0.0'
+
+export const pinnedScript = (host: string): string => join(host, 'node_modules', DSH, 'lib', 'bin.js')
+
+/** Where the desktop app keeps its command, if the app is in a usual place. */
+export function desktopCommands(): string[] {
+  const { LOCALAPPDATA, ProgramFiles } = process.env
+  const resources = [
+    ...['/Applications', join(homedir(), 'Applications')].map((apps) =>
+      join(apps, 'DeepSeek Harness.app', 'Contents', 'Resources'),
+    ),
+    ...['/opt', LOCALAPPDATA && join(LOCALAPPDATA, 'Programs'), ProgramFiles].flatMap((apps) =>
+      apps ? join(apps, 'DeepSeek Harness', 'resources') : [],
+    ),
+  ]
+  const name = process.platform === 'win32' ? 'dsh.cmd' : 'dsh'
+  return resources.map((folder) => join(folder, 'runtime', 'cli', 'bin', name)).filter((path) => existsSync(path))
 }
 
-function versionAt(folder: string): string | undefined {
-  return (JSON.parse(read(join(folder, 'package.json')) || '{}') as { version?: string }).version
+export const isDesktopCommand = (path: string): boolean => /runtime[\\/]cli[\\/]bin[\\/]/.test(realpathSync(path))
+
+export const pluginArguments = (profile: string, verb: 'add' | 'remove', spec: string): string[] => [
+  'plugin',
+  '--profile',
+  profile,
+  verb,
+  spec,
+]
+
+/** A profile with no web UI knows neither flag. */
+export function bootArguments(profile: string, ui?: { port: number; open: boolean }): string[] {
+  return ['--profile', profile, ...(ui ? ['--port', String(ui.port), ...(ui.open ? [] : ['--no-open'])] : [])]
 }
 
-/** The dsh that is pinned in `host/`. */
-export class PinnedDsh {
-  readonly #folder: string
-  readonly #bin: string
-  readonly #plugin: string
+/** A file that only a dsh newer than `version` leaves in a home. That one would misread it, and relink its packages. */
+export function newerTraceIn(home: string, version: string): string | undefined {
+  const linked = join('profiles', 'node_modules', DSH)
+  if (gt(manifestAt(join(home, linked)).version ?? version, version)) return linked
+  const credentials = join(home, '.credentials.yaml')
+  if (existsSync(credentials) && /^(?:version|refs|records):/m.test(readFileSync(credentials, 'utf8')))
+    return '.credentials.yaml'
+  return globSync(['profiles/{desktop,acp,sdk,sdk-minimal}', 'sessions/*/*/session.{v*,lock}'], { cwd: home })[0]
+}
 
-  /** `plugin` is this package's folder. */
-  constructor(plugin: string) {
-    this.#plugin = plugin
-    this.#folder = join(plugin, 'host', 'node_modules', '@deepseek-ai', 'dsh')
-    this.#bin = join(this.#folder, 'lib', 'bin.js')
-  }
-
-  get isInstalled(): boolean {
-    return existsSync(this.#bin)
-  }
-
-  /** A file that only a newer dsh leaves in a home. Ours would misread such a home, and relink its packages. */
-  newerTraceIn(home: string): string | undefined {
-    const linked = join('profiles', 'node_modules', '@deepseek-ai', 'dsh')
-    const version = versionAt(join(home, linked))
-    if (version && gt(version, versionAt(this.#folder) ?? version)) return linked
-    if (/^(?:version|refs|records):/m.test(read(join(home, '.credentials.yaml')))) return '.credentials.yaml'
-    return globSync(['profiles/{desktop,acp,sdk,sdk-minimal}', 'sessions/*/*/session.{v*,lock}'], { cwd: home })[0]
-  }
-
-  /** Links this very copy of the plugin into the web profile. Returns what went wrong, if anything. */
-  link(home: string): string | undefined {
-    const installed = join(home, 'profiles', 'web', 'node_modules', 'dsh-parley')
-    if (existsSync(installed) && realpathSync(installed) === realpathSync(this.#plugin)) return undefined
-    const args = [this.#bin, 'plugin', '--profile', 'web', 'add', `link:${this.#plugin}`]
-    const { status, stdout, stderr } = spawnSync(process.execPath, args, {
-      env: { ...process.env, DSH_HOME: home },
-      encoding: 'utf8',
-    })
-    return status === 0 ? undefined : `${stdout}${stderr}`.trim()
-  }
-
-  /** Boots dsh in this process, which from then on is dsh's: its signals, its exit. */
-  async boot(home: string, { port, open }: { port: number; open: boolean }): Promise<void> {
-    process.env.DSH_HOME = home
-    process.argv = [process.execPath, this.#bin, 'web', '--port', String(port), ...(open ? [] : ['--no-open'])]
-    await import(pathToFileURL(realpathSync(this.#bin)).href)
-  }
+/** Boots dsh in this process, which from then on is dsh's: its signals, its exit. */
+export async function bootHere(script: string, home: string, args: readonly string[]): Promise<void> {
+  process.env.DSH_HOME = home
+  process.argv = [process.execPath, script, ...args]
+  await import(pathToFileURL(realpathSync(script)).href)
 }

@@ -12,7 +12,8 @@ test('the package has no dependency and no install script, and needs no build ap
   const { tarball, output } = inject('packed')
   const manifest = JSON.parse(execFileSync('tar', ['-xOf', tarball, 'package/package.json'], { encoding: 'utf8' }))
   expect([manifest.dependencies, manifest.peerDependencies]).toEqual([undefined, undefined])
-  expect(Object.keys(manifest.scripts).filter((name) => /install|prepare/.test(name))).toEqual([])
+  // `prepare` builds an install from git. No package manager runs it for a tarball.
+  expect(Object.keys(manifest.scripts).filter((name) => /install/.test(name))).toEqual([])
   expect(output).not.toMatch(/approve|allowBuilds|ignored build/i)
 })
 

@@ -1,0 +1,81 @@
+import type { Localized } from '../../core/i18n.ts'
+
+export const strings = {
+  unsupported: {
+    en: 'Services need systemd or launchd. On Windows, have Task Scheduler run: dsh-parley start --no-open',
+    'zh-TW': '服務需要 systemd 或 launchd。在 Windows 請用工作排程器執行：dsh-parley start --no-open',
+    'zh-CN': '服务需要 systemd 或 launchd。在 Windows 请用任务计划程序运行：dsh-parley start --no-open',
+    ja: 'サービスには systemd か launchd が必要です。Windows ではタスク スケジューラで次を実行してください: dsh-parley start --no-open',
+    ko: '서비스에는 systemd나 launchd가 필요합니다. Windows에서는 작업 스케줄러로 다음을 실행하세요: dsh-parley start --no-open',
+  },
+  none: {
+    en: 'There is no service. To add one: dsh-parley service install',
+    'zh-TW': '尚未安裝服務。安裝：dsh-parley service install',
+    'zh-CN': '尚未安装服务。安装：dsh-parley service install',
+    ja: 'サービスはありません。追加: dsh-parley service install',
+    ko: '서비스가 없습니다. 추가: dsh-parley service install',
+  },
+  desktop: {
+    en: 'The bot runs inside the desktop app, which a service cannot start. Have the app open at login instead.',
+    'zh-TW': '機器人在桌面版中執行，服務無法啟動它。請改為讓桌面版在登入時開啟。',
+    'zh-CN': '机器人在桌面版中运行，服务无法启动它。请改为让桌面版在登录时打开。',
+    ja: 'ボットはデスクトップアプリの中で動くため、サービスでは起動できません。アプリをログイン時に開くようにしてください。',
+    ko: '봇이 데스크톱 앱 안에서 실행되므로 서비스로 시작할 수 없습니다. 로그인할 때 앱이 열리도록 설정하세요.',
+  },
+  waiting: {
+    en: 'Waiting for the bot…',
+    'zh-TW': '等待機器人啟動…',
+    'zh-CN': '等待机器人启动…',
+    ja: 'ボットの起動を待っています…',
+    ko: '봇을 기다리는 중…',
+  },
+  silent: {
+    en: 'The bot did not come up. See why: dsh-parley service logs',
+    'zh-TW': '機器人未能啟動。查看原因：dsh-parley service logs',
+    'zh-CN': '机器人未能启动。查看原因：dsh-parley service logs',
+    ja: 'ボットが起動しませんでした。原因の確認: dsh-parley service logs',
+    ko: '봇이 시작되지 않았습니다. 원인 확인: dsh-parley service logs',
+  },
+  added: (file: string): Localized => ({
+    en: `The service is installed: ${file}`,
+    'zh-TW': `已安裝服務：${file}`,
+    'zh-CN': `已安装服务：${file}`,
+    ja: `サービスをインストールしました: ${file}`,
+    ko: `서비스를 설치했습니다: ${file}`,
+  }),
+  keyInShell: {
+    en: 'The service cannot see the DEEPSEEK_API_KEY of this shell. Store the key with: dsh-parley setup',
+    'zh-TW': '服務讀不到這個 shell 的 DEEPSEEK_API_KEY。請儲存金鑰：dsh-parley setup',
+    'zh-CN': '服务读不到这个 shell 的 DEEPSEEK_API_KEY。请保存密钥：dsh-parley setup',
+    ja: 'サービスからはこのシェルの DEEPSEEK_API_KEY が見えません。キーを保存してください: dsh-parley setup',
+    ko: '서비스는 이 셸의 DEEPSEEK_API_KEY를 볼 수 없습니다. 키를 저장하세요: dsh-parley setup',
+  },
+  linger: {
+    en: 'To keep it running while you are logged out: loginctl enable-linger',
+    'zh-TW': '要在登出後繼續執行：loginctl enable-linger',
+    'zh-CN': '要在注销后继续运行：loginctl enable-linger',
+    ja: 'ログアウト中も動かすには: loginctl enable-linger',
+    ko: '로그아웃한 동안에도 실행하려면: loginctl enable-linger',
+  },
+  takesOver: (pid: number): Localized => ({
+    en: `The bot is already running outside the service. End process ${pid}, and the service takes over.`,
+    'zh-TW': `機器人已在服務之外執行。結束程序 ${pid} 後，服務就會接手。`,
+    'zh-CN': `机器人已在服务之外运行。结束进程 ${pid} 后，服务就会接手。`,
+    ja: `ボットはサービスの外ですでに動いています。プロセス ${pid} を終了すると、サービスが引き継ぎます。`,
+    ko: `봇이 이미 서비스 밖에서 실행 중입니다. 프로세스 ${pid}을(를) 종료하면 서비스가 이어받습니다.`,
+  }),
+  removed: {
+    en: 'The service is removed.',
+    'zh-TW': '已移除服務。',
+    'zh-CN': '已移除服务。',
+    ja: 'サービスを削除しました。',
+    ko: '서비스를 제거했습니다.',
+  },
+  restarted: {
+    en: 'The service has restarted.',
+    'zh-TW': '服務已重新啟動。',
+    'zh-CN': '服务已重启。',
+    ja: 'サービスを再起動しました。',
+    ko: '서비스를 다시 시작했습니다.',
+  },
+} as const

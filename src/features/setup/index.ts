@@ -1,0 +1,86 @@
+import { chmodSync, copyFileSync, existsSync, mkdtempSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import * as z from 'zod'
+import type { Bot, Feature } from '../../core/bot.ts'
+import { SECOND } from '../../core/clock.ts'
+import { editConfigFile } from '../../core/config/file.ts'
+import { url, word } from '../../core/config/schema.ts'
+import { sentenceFor, validate } from '../../core/config/validate.ts'
+import { privateFolder } from '../../core/paths.ts'
+import type { Applied, SetupState } from '../../core/ports/setup.ts'
+import { within } from '../../core/tasks.ts'
+import { changesFor, refuse } from './values.ts'
+
+/** These keys are dsh's settings, not ours. */
+const models = z.strictObject({
+  deepseek: z.strictObject({ key: word.optional(), model: word.optional() }).optional(),
+  endpoint: z.strictObject({ url, model: word, key: word.optional() }).optional(),
+})
+const MODEL_KEY = /^(deepseek|endpoint)\.(.+)$/
+
+type Values = readonly (readonly [string, string])[]
+
+function modelsIn(values: Values): z.output<typeof models> {
+  const written: Record<string, object> = {}
+  for (const [key, text] of values) {
+    const [, group, name] = MODEL_KEY.exec(key) ?? []
+    if (group && name) written[group] = { ...written[group], [name]: text || undefined }
+  }
+  const result = validate(models, written)
+  return result.faults ? refuse(result.faults.map(sentenceFor)) : result.value
+}
+
+function backUp({ paths, clock }: Bot, files: readonly string[]): Applied {
+  const present = files.filter((file) => existsSync(file))
+  if (present.length === 0) return {}
+  const stamp = new Date(clock.now()).toISOString().slice(0, 19).replaceAll(':', '')
+  const backup = mkdtempSync(join(privateFolder(join(paths.data, 'backups')), `${stamp}Z-`))
+  for (const file of present) {
+    copyFileSync(file, join(backup, basename(file)))
+    chmodSync(join(backup, basename(file)), 0o600)
+  }
+  return { backup }
+}
+
+async function apply(bot: Bot, values: Values): Promise<Applied> {
+  const { harness, config, paths } = bot
+  const { deepseek, endpoint } = modelsIn(values)
+  const changes = changesFor(
+    bot,
+    values.filter(([key]) => !MODEL_KEY.test(key)),
+  )
+  const applied = backUp(bot, [
+    ...(changes.length > 0 ? [paths.config] : []),
+    ...(deepseek || endpoint ? harness.setup.files() : []),
+  ])
+  if (deepseek) await harness.setup.useDeepSeek(deepseek)
+  if (endpoint) await harness.setup.useEndpoint(endpoint)
+  for (const { path, value } of changes) editConfigFile(paths.config, path.slice(0, -1), { [path.at(-1) ?? '']: value })
+  // Once, so that no account starts with half of its keys.
+  config.reload()
+  return applied
+}
+
+export const setup: Feature = {
+  start(bot) {
+    const { methods, harness, clock, tasks } = bot
+    const nothing = z.object({})
+    methods.add('setup.key', nothing, () => harness.setup.key())
+    methods.add(
+      'setup.state',
+      nothing,
+      (): SetupState => ({
+        platforms: bot.platforms.map(({ id }) => id),
+        sections: Object.keys(bot.config.schema.shape),
+      }),
+    )
+    methods.add('setup.backUp', nothing, () => backUp(bot, [bot.paths.config]))
+    methods.add('setup.apply', z.object({ values: z.array(z.tuple([z.string(), z.string()])) }), ({ values }) =>
+      apply(bot, values),
+    )
+    methods.add('setup.test', nothing, async () => {
+      const request = { system: 'Reply with OK.', text: 'Hello', maxTokens: 16 }
+      await within(clock, 60 * SECOND, tasks.signal, (signal) => harness.complete({ ...request, signal }))
+    })
+  },
+}

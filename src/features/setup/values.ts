@@ -1,0 +1,58 @@
+import type { Bot } from '../../core/bot.ts'
+import { checkConfig } from '../../core/config/config.ts'
+import { readConfigFile } from '../../core/config/file.ts'
+import { isRecord } from '../../core/config/validate.ts'
+import { type Localized, localize, Problem } from '../../core/i18n.ts'
+
+export interface Change {
+  readonly path: readonly string[]
+  readonly value: unknown
+}
+
+function placed(base: unknown, [head, ...rest]: readonly string[], value: unknown): unknown {
+  if (head === undefined) return value
+  const { [head]: inner, ...others } = isRecord(base) ? base : {}
+  const next = placed(inner, rest, value)
+  return next === undefined ? others : { ...others, [head]: next }
+}
+
+/** What typed text may stand for, likeliest first. Nothing at all removes the key. */
+function readings(text: string): unknown[] {
+  if (!text) return [undefined]
+  const list = text.split(/[\s,，、]+/).filter(Boolean)
+  try {
+    const parsed: unknown = JSON.parse(text)
+    return typeof parsed === 'object' ? [parsed, text] : [text, parsed, list]
+  } catch {
+    return [text, list]
+  }
+}
+
+export function refuse(problems: readonly Localized[]): never {
+  throw new Problem(localize((language) => problems.map((problem) => problem[language]).join('\n')))
+}
+
+/** Gives each value the type that its key wants. Throws unless the config would be at least as sound as it is. */
+export function changesFor(
+  { config, paths, platforms }: Bot,
+  values: readonly (readonly [string, string])[],
+): Change[] {
+  const schemas = new Map(platforms.map(({ id, settings }) => [id, settings]))
+  const problemsOf = (written: unknown): Localized[] => {
+    const checked = checkConfig(written as Record<string, unknown>, schemas, config.schema)
+    return [checked, ...checked.accounts].flatMap(({ problems }) => problems)
+  }
+  const before = readConfigFile(paths.config)
+  const typed = values.map(([key, text]) => ({ path: key.split('.'), options: readings(text) }))
+  // All go in first, since an account's keys can only be judged once it has its platform.
+  let after = typed.reduce<unknown>((all, { path, options }) => placed(all, path, options[0]), before)
+  const changes = typed.map(({ path, options }) => {
+    const counts = options.map((option) => problemsOf(placed(after, path, option)).length)
+    const value = options[counts.indexOf(Math.min(...counts))]
+    after = placed(after, path, value)
+    return { path, value }
+  })
+  const old = new Set(problemsOf(before).map(({ en }) => en))
+  const fresh = problemsOf(after).filter(({ en }) => !old.has(en))
+  return fresh.length > 0 ? refuse(fresh) : changes
+}
