@@ -11,9 +11,21 @@ export interface Change {
 
 function placed(base: unknown, [head, ...rest]: readonly string[], value: unknown): unknown {
   if (head === undefined) return value
+  if (value === undefined && !isRecord(base)) return base
   const { [head]: inner, ...others } = isRecord(base) ? base : {}
   const next = placed(inner, rest, value)
   return next === undefined ? others : { ...others, [head]: next }
+}
+
+const valueAt = (base: unknown, path: readonly string[]): unknown =>
+  path.reduce((value, key) => (isRecord(value) ? value[key] : undefined), base)
+
+/** The file can be edited only below a key that holds an object. */
+function editAt(path: readonly string[], before: unknown, after: unknown): Change[] {
+  const depth = path.findIndex((_, index) => !isRecord(valueAt(before, path.slice(0, index + 1))))
+  const head = depth < 0 ? path : path.slice(0, depth + 1)
+  const value = valueAt(after, head)
+  return value === valueAt(before, head) ? [] : [{ path: head, value }]
 }
 
 /** What typed text may stand for, likeliest first. Nothing at all removes the key. */
@@ -46,13 +58,11 @@ export function changesFor(
   const typed = values.map(([key, text]) => ({ path: key.split('.'), options: readings(text) }))
   // All go in first, since an account's keys can only be judged once it has its platform.
   let after = typed.reduce<unknown>((all, { path, options }) => placed(all, path, options[0]), before)
-  const changes = typed.map(({ path, options }) => {
+  for (const { path, options } of typed) {
     const counts = options.map((option) => problemsOf(placed(after, path, option)).length)
-    const value = options[counts.indexOf(Math.min(...counts))]
-    after = placed(after, path, value)
-    return { path, value }
-  })
+    after = placed(after, path, options[counts.indexOf(Math.min(...counts))])
+  }
   const old = new Set(problemsOf(before).map(({ en }) => en))
   const fresh = problemsOf(after).filter(({ en }) => !old.has(en))
-  return fresh.length > 0 ? refuse(fresh) : changes
+  return fresh.length > 0 ? refuse(fresh) : typed.flatMap(({ path }) => editAt(path, before, after))
 }
