@@ -76,6 +76,11 @@ test("an OpenAI-compatible endpoint answers, and never gets the last one's key",
   expect(world.model.requests.at(-1).body.model).toBe('local-7b')
 })
 
+test('only who can read the control token may write settings this way', async () => {
+  await expect(world.call('setup.apply', { token: 'a guess', values: [['logDays', '3']] })).rejects.toThrow(/token/)
+  expect(saved()).not.toHaveProperty('logDays')
+})
+
 test('gateway setup is login', async () => {
   const { telegram } = world
   const options = ['--set', `token=${telegram.bot.token}`, '--set', `apiUrl=${telegram.url}`]

@@ -27,7 +27,7 @@ export function onPath(name: string): string[] {
     .filter(isProgram)
 }
 
-export function launch([command, ...args]: Argv, options: SpawnOptions): ChildProcess {
+function launch([command, ...args]: Argv, options: SpawnOptions): ChildProcess {
   // npx passes its own flags down, where they would apply to every npm and pnpm that we run.
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^npm_config_(dry_run|json|global|omit|package|call)$/i.test(name),

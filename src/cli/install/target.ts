@@ -6,7 +6,7 @@ import { DESKTOP, desktopCommands, isDesktopCommand, newerTraceIn, pluginArgumen
 import { copiesIn, profilesOf } from '../../dsh/profiles.ts'
 import { likelyHome, ownHome, startHome } from '../home.ts'
 import { strings as general } from '../strings.ts'
-import { choiceIn } from './places.ts'
+import { choiceIn, isCheckout } from './places.ts'
 import { type Argv, attempt, isProgram, onPath, run } from './programs.ts'
 import { strings } from './strings.ts'
 import { pinned, pinnedDsh, withPnpm } from './tools.ts'
@@ -37,7 +37,7 @@ async function ownDsh(profile: string): Promise<string | undefined> {
 /** The dsh for a profile that holds the plugin, however it got there. */
 export async function targetOf(home: string, profile: string): Promise<Target> {
   const choice = choiceIn(home)
-  const isPinned = choice ? choice.dsh === PINNED : home !== ownHome
+  const isPinned = choice ? choice.dsh === PINNED : home === startHome && (isCheckout || home !== ownHome)
   if (isPinned) return { home, profile, dsh: PINNED }
   const dsh = choice?.profile === profile && isProgram(choice.dsh) ? choice.dsh : await ownDsh(profile)
   if (!dsh) throw new Problem(strings.lostDsh(home))

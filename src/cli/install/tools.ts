@@ -10,8 +10,8 @@ import { strings } from './strings.ts'
 const shipped = join(ownFolder, 'host')
 export const pinned = pinnedVersion(shipped)
 
-/** Older ones do not read `allowBuilds`, and would leave dsh's native modules unbuilt. */
-const PNPM_FOR_HOST = 11
+/** The release that wrote the lockfile. Much older ones would leave dsh's native modules unbuilt. */
+const PNPM_FOR_HOST = Number.parseInt(manifest.devDependencies.pnpm, 10)
 
 /** Fills a folder under the tools, unless that was once done to the end. */
 async function fetchOnce(name: string, label: string, fill: (folder: string) => Promise<unknown>): Promise<string> {

@@ -1,9 +1,9 @@
 import { Problem } from '../../core/i18n.ts'
-import type { Applied } from '../../core/ports/setup.ts'
 import { connect } from '../client.ts'
 import { say } from '../output.ts'
 import { keyWhenRunning, sentenceForKey } from '../status.ts'
 import { canAsk } from './asking.ts'
+import { saveValues } from './save.ts'
 import { strings } from './strings.ts'
 import { wizard } from './wizard.ts'
 
@@ -19,7 +19,7 @@ export async function setup({ yes, set = [] }: { yes?: boolean; set?: string[] }
   if (!yes && !canAsk()) throw new Problem(strings.needsTerminal)
   const call = await connect()
   if (values.length > 0) {
-    const { backup } = (await call('call', { name: 'setup.apply', input: { values } })) as Applied
+    const { backup } = await saveValues(call, values)
     console.log(say(strings.saved(values.map(([key]) => key).join(', '))))
     if (backup) console.log(say(strings.backedUp(backup)))
   }

@@ -1,11 +1,12 @@
 import { intro, log, outro, password, select, text } from '@clack/prompts'
 import { explain, type Language, type Localized, languages, Problem } from '../../core/i18n.ts'
-import type { Applied, SetupState } from '../../core/ports/setup.ts'
+import type { SetupState } from '../../core/ports/setup.ts'
 import { type Client, connect } from '../client.ts'
 import { login } from '../login.ts'
 import { say, speak } from '../output.ts'
 import { keyWhenRunning, sentenceForKey } from '../status.ts'
 import { answer, canAsk } from './asking.ts'
+import { saveValues } from './save.ts'
 import { strings } from './strings.ts'
 
 const NAMES: Localized = { en: 'English', 'zh-TW': '繁體中文', 'zh-CN': '简体中文', ja: '日本語', ko: '한국어' }
@@ -37,7 +38,7 @@ async function tried(work: Promise<unknown>): Promise<boolean> {
 }
 
 async function save(call: Client, values: Record<string, string>): Promise<void> {
-  const { backup } = (await call('call', { name: 'setup.apply', input: { values: Object.entries(values) } })) as Applied
+  const { backup } = await saveValues(call, Object.entries(values))
   if (backup) log.message(say(strings.backedUp(backup)))
 }
 
@@ -96,7 +97,7 @@ export async function wizard(call: Client): Promise<void> {
   if (language !== before) await tried(save(call, { language }))
   await setModel(call)
   for (let platform = await askPlatform(platforms); platform; platform = await askPlatform(platforms))
-    await tried(call('call', { name: 'setup.backUp', input: {} }).then(() => login(platform, {})))
+    await tried(save(call, {}).then(() => login(platform, {})))
   const mediaKey = sections.includes('media') && (await askSecret(strings.mediaKey))
   if (mediaKey) await tried(save(call, { [MEDIA_KEY]: mediaKey }))
   outro(say(strings.done))

@@ -1,4 +1,4 @@
-import { chmodSync, copyFileSync, existsSync, mkdtempSync } from 'node:fs'
+import { chmodSync, copyFileSync, existsSync, mkdtempSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import * as z from 'zod'
 import type { Bot, Feature } from '../../core/bot.ts'
@@ -6,7 +6,7 @@ import { SECOND } from '../../core/clock.ts'
 import { editConfigFile } from '../../core/config/file.ts'
 import { url, word } from '../../core/config/schema.ts'
 import { sentenceFor, validate } from '../../core/config/validate.ts'
-import { privateFolder } from '../../core/paths.ts'
+import { digest, privateFolder } from '../../core/paths.ts'
 import type { Applied, SetupState } from '../../core/ports/setup.ts'
 import { within } from '../../core/tasks.ts'
 import { changesFor, refuse } from './values.ts'
@@ -50,7 +50,7 @@ async function apply(bot: Bot, values: Values): Promise<Applied> {
     values.filter(([key]) => !MODEL_KEY.test(key)),
   )
   const applied = backUp(bot, [
-    ...(changes.length > 0 ? [paths.config] : []),
+    ...(changes.length > 0 || values.length === 0 ? [paths.config] : []),
     ...(deepseek || endpoint ? harness.setup.files() : []),
   ])
   if (deepseek) await harness.setup.useDeepSeek(deepseek)
@@ -74,8 +74,9 @@ export const setup: Feature = {
         sections: Object.keys(bot.config.schema.shape),
       }),
     )
-    methods.add('setup.backUp', nothing, () => backUp(bot, [bot.paths.config]))
-    methods.add('setup.apply', z.object({ values: z.array(z.tuple([z.string(), z.string()])) }), ({ values }) =>
+    // It can write any key, a command to run among them. So it is for those who could edit the file, not for a browser.
+    const token = z.string().refine((given) => digest(given) === digest(readFileSync(bot.paths.token, 'utf8')))
+    methods.add('setup.apply', z.object({ token, values: z.array(z.tuple([z.string(), z.string()])) }), ({ values }) =>
       apply(bot, values),
     )
     methods.add('setup.test', nothing, async () => {
