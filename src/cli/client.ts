@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { openSync, readFileSync } from 'node:fs'
-import { type IncomingMessage, request } from 'node:http'
+import type { IncomingMessage } from 'node:http'
 import { join } from 'node:path'
 import { json } from 'node:stream/consumers'
 import { setTimeout } from 'node:timers/promises'
@@ -13,6 +13,9 @@ import { homeToStart, isCheckout } from './install/places.ts'
 import { strings as installing } from './install/strings.ts'
 import { say } from './output.ts'
 import { strings } from './strings.ts'
+
+// Importing it would read all of its exports, which loads Node's WebSocket client and costs `status` 50 ms.
+const { request } = process.getBuiltinModule('node:http')
 
 export type Client = <Name extends keyof Api>(
   name: Name,
