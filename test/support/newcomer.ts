@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { cpSync, existsSync, mkdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { delimiter, dirname, join } from 'node:path'
+import { delimiter, dirname, join, relative } from 'node:path'
 import { environment, root } from './dsh.ts'
 import { openWorld } from './worlds.ts'
 
@@ -12,9 +12,8 @@ export const programPath = (name) => folders.map((folder) => join(folder, name))
 
 /** A git repository of the checkout as it is now, with nothing built or installed. */
 export function repository(folder) {
-  const files = output('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard']).split('\0')
-  for (const file of files.filter((file) => file && existsSync(join(root, file))))
-    cpSync(join(root, file), join(folder, file))
+  const made = /^(?:lib|\.git|\.tools|(?:host.)?node_modules)$/
+  cpSync(root, folder, { recursive: true, filter: (path) => !made.test(relative(root, path)) })
   const git = (...args) => output('git', ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', ...args], folder)
   git('init', '--quiet')
   git('add', '--all')
