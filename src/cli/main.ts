@@ -5,6 +5,7 @@ import { explain } from '../core/i18n.ts'
 import { reaches } from '../core/store/tables.ts'
 import { help } from './help.ts'
 import { addImportCommand } from './import.ts'
+import { addCommands } from './install/commands.ts'
 import { say } from './output.ts'
 import { addSendCommand } from './send.ts'
 
@@ -32,7 +33,7 @@ const program = new Command('dsh-parley')
 
 // Each command's code loads when it is run, which keeps `--help` and `status` quick.
 program
-  .command('chat', { isDefault: true })
+  .command('chat')
   .description(say(help.chat))
   .option('-p, --print <text>', say(help.print))
   .option('--attach <file...>', say(help.attach), [])
@@ -106,9 +107,14 @@ program
 
 addSendCommand(program)
 addImportCommand(program)
+addCommands(program)
+
+// As commander's default command, `chat` would swallow a mistyped one.
+const args = process.argv.slice(2)
+if (/^(?:$|-p|--print|--attach)/.test(args[0] ?? '')) args.unshift('chat')
 
 try {
-  await program.parseAsync()
+  await program.parseAsync(args, { from: 'user' })
 } catch (error) {
   const message = say(explain(error))
   if (process.argv.includes('--json')) console.log(JSON.stringify({ error: message }))

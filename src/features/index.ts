@@ -25,6 +25,7 @@ import { quiet } from './quiet/index.ts'
 import { recall } from './recall/index.ts'
 import { reminders } from './reminders/index.ts'
 import { sessions } from './sessions/index.ts'
+import { setup } from './setup/index.ts'
 import { tasks } from './tasks/index.ts'
 import { tunnel } from './tunnel/index.ts'
 import { usage } from './usage/index.ts'
@@ -61,4 +62,5 @@ export const features: readonly Feature[] = [
   tunnel,
   doctor,
   importer,
+  setup,
 ]

@@ -187,7 +187,7 @@ describe('printing', () => {
   })
 
   test('a mistyped command is not sent to the model, and a missing file is named', async () => {
-    expect((await world.cli('statsu')).code).toBe(1)
+    expect(await world.cli('statsu')).toMatchObject({ code: 2, output: expect.stringContaining('status') })
     const missing = await world.cli('-p', 'see this', '--attach', 'nowhere.png')
     expect(missing).toEqual({ code: 1, output: '"nowhere.png" is not a file.\n' })
     expect([...model.about('statsu'), ...model.about('see this')]).toEqual([])

@@ -109,7 +109,7 @@ export function addCommands(program: Command): void {
       [`  ${BAD_USAGE}`, say(help.badUsage)],
       ['  130', say(help.cancelled)],
     ])
-    const common = examples('install', 'setup', 'login telegram', 'service install', 'status --messages')
+    const common = examples('install', 'setup', 'login telegram', '-p "Hello"', 'service install', 'status --messages')
     return [common, '', say(help.exitCodes), ...codes].join('\n')
   })
 }

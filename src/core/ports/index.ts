@@ -4,6 +4,7 @@ import type { McpPort } from './mcp.ts'
 import type { MediaPort } from './media.ts'
 import type { PanelPort } from './panel.ts'
 import type { PersonasPort } from './personas.ts'
+import type { SetupPort } from './setup.ts'
 import type { WatchingPort } from './watching.ts'
 
 /** What single features need of dsh, beyond the way of a message. */
@@ -14,5 +15,6 @@ export interface Ports {
   readonly media: MediaPort
   readonly panel: PanelPort
   readonly personas: PersonasPort
+  readonly setup: SetupPort
   readonly watching: WatchingPort
 }

@@ -6,6 +6,7 @@ import { mediaPort } from './media.ts'
 import type { PortNeeds } from './needs.ts'
 import { panelPort } from './panel.ts'
 import { personasPort } from './personas.ts'
+import { setupPort } from './setup.ts'
 import { watchingPort } from './watching.ts'
 
 export function createPorts(needs: PortNeeds): Ports {
@@ -16,6 +17,7 @@ export function createPorts(needs: PortNeeds): Ports {
     media: mediaPort(needs),
     panel: panelPort(needs),
     personas: personasPort(needs),
+    setup: setupPort(needs),
     watching: watchingPort(needs),
   }
 }
