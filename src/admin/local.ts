@@ -56,13 +56,13 @@ export class Local {
   }
 
   async read(cursor: LocalCursor, about: string | undefined): Promise<Frame> {
-    const { messages, outbox, questions, harness } = this.#bot
+    const { messages, outbox, questions, shelf, reaches } = this.#bot
     const { chat, line } = await this.#attach()
     const isBusy = (): boolean => messages.open(chat).length > 0 || outbox.hasUnsent(chat)
     await line.wait(cursor, isBusy() ? BUSY_WAIT_MS : cursor.busy ? 0 : IDLE_WAIT_MS)
     return {
       ...line.read(cursor),
-      model: harness.model(),
+      model: shelf.modelName(shelf.active(chat, reaches.for(chat, chat.contact_id))) ?? '',
       tokens: this.#counted().get(chat.id) ?? 0,
       busy: isBusy(),
       asking: questions.isOpen(chat),

@@ -54,6 +54,11 @@ export class Shelf {
     return all.find(({ number }) => String(number) === key) ?? all.find((session) => fold(labelOf(session)) === key)
   }
 
+  /** The model of its next turn. A bound session that has chosen none keeps one that only dsh knows. */
+  modelName(session: Session | undefined): string | undefined {
+    return (session && modelOf(session)?.model) ?? (session?.bound ? undefined : this.#bot.harness.model())
+  }
+
   active(chat: Chat, reach: Reach): Session | undefined {
     const rows = db.selectFrom('sessions').selectAll()
     const session = this.#bot.store.get(rows.where((row) => row.and({ chat_id: chat.id, reach, active: 1 })))

@@ -163,10 +163,14 @@ describe('the morning weather', () => {
     await world.advance(10 * MINUTE)
     expect(await member.next()).toBe(report)
 
-    await advanceTo(7, 0)
+    await member.ask('/timezone Asia/Tokyo')
+    await advanceTo(6, 5)
+    expect(await member.next()).toBe(report)
+
+    await advanceTo(6, 0)
     await advanceTo(15, 0)
     expect(await member.ask('/morning off')).toContain('is off')
-    await advanceTo(7, 5)
+    await advanceTo(6, 5)
     expect(await world.call('weather.list')).toMatchObject([{ on: false, hour: 7, minute: 5 }])
     await world.settled()
     expect(member.unread).toEqual([])

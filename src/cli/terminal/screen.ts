@@ -96,7 +96,7 @@ class Screen {
     const { model = '', tokens = 0, busy, asking } = this.#frame ?? {}
     const state = this.#online ? (asking ? 'asking' : busy ? 'working' : 'ready') : 'offline'
     const facts = [say(strings.state[state]), inert(model), say(strings.tokens(compact.format(tokens)))]
-    return ` ${LIGHTS[state]('●')} ${dim(facts.join(' · '))}`
+    return ` ${LIGHTS[state]('●')} ${dim(facts.filter(Boolean).join(' · '))}`
   }
 
   #draw(frame: Frame): void {

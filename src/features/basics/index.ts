@@ -1,7 +1,7 @@
 import type { Feature } from '../../core/bot.ts'
 import { SECOND } from '../../core/clock.ts'
 import { localize } from '../../core/i18n.ts'
-import { labelOf, modelOf } from '../../core/shelf.ts'
+import { labelOf } from '../../core/shelf.ts'
 import type { Chat, Message } from '../../core/store/tables.ts'
 import { lines } from '../../core/text/lines.ts'
 import { literal } from '../../core/text/parse.ts'
@@ -33,7 +33,7 @@ export const basics: Feature = {
     commands.add(info.status, ({ chat, role, message }) => {
       const open = workIn(chat)
       const session = shelf.active(chat, reaches.for(chat, message.contact_id))
-      const model = (session && modelOf(session)?.model) ?? (session?.bound ? undefined : harness.model())
+      const model = shelf.modelName(session)
       const since = open.find(({ state }) => state === 'running')?.started_at
       const waiting = open.filter(({ state }) => state === 'queued').length
       const atHost = role === 'owner' && chat.kind === 'direct'
