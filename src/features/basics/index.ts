@@ -9,7 +9,7 @@ import { commands as info } from './commands.ts'
 import { strings } from './strings.ts'
 
 export const basics: Feature = {
-  start({ commands, chats, conversations, messages, outbox, accounts, harness, clock, reaches, shelf }) {
+  start({ commands, chats, conversations, messages, outbox, accounts, clock, reaches, shelf }) {
     // A command that is waiting at its menu is no work of the agent's.
     const workIn = (chat: Chat): Message[] => messages.open(chat).filter(({ session_id }) => session_id !== null)
 
