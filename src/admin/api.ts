@@ -2,9 +2,15 @@ import * as z from 'zod'
 import type { Bot } from '../core/bot.ts'
 import { type Localized, Problem } from '../core/i18n.ts'
 import { reaches } from '../core/store/tables.ts'
+import { activityOf, discardHeld, heldChats, resend, retryHeld } from './activity.ts'
+import { pageOfContacts } from './contacts.ts'
+import { formOf } from './form.ts'
+import { changes, saveSettings } from './settings.ts'
 import { Logins } from './login.ts'
 import { decide, listPeople, setReach } from './people.ts'
 import { type Basics, messagesOf, statusOf } from './status.ts'
+
+const LOG_LINES = 400
 
 const role = z.enum(['owner', 'member'])
 
@@ -12,7 +18,7 @@ function method<Input, Output>(input: z.ZodType<Input>, run: (input: Input) => O
   return (given) => run(input.parse(given))
 }
 
-/** All that the command can ask of the bot. No answer holds a secret. `state` is the bot, or why there is none. */
+/** All that the command and the panel can ask of the bot. No answer holds a secret. `state` is the bot, or why there is none. */
 export function createApi(basics: Basics, state: Bot | Localized) {
   const running = 'store' in state ? state : undefined
   const logins = running && new Logins(running)
@@ -54,6 +60,23 @@ export function createApi(basics: Basics, state: Bot | Localized) {
       need(running).methods.call(name, input),
     ),
     cancelLogin: method(z.object({ id: z.string() }), ({ id }) => need(logins).cancel(id)),
+    platforms: () => need(logins).offers(),
+    /** Until dsh is next started, when `enabled` decides again. */
+    switchAccount: method(z.object({ name: z.string(), on: z.boolean() }), ({ name, on }) =>
+      need(running).accounts.switch(name, on),
+    ),
+    contacts: method(
+      z.object({ search: z.string().default(''), offset: z.int().min(0).default(0), count: z.int().min(1).max(200) }),
+      (query) => pageOfContacts(need(running), query),
+    ),
+    activity: method(z.object({ count: z.int().min(1).max(1000) }), ({ count }) => activityOf(need(running), count)),
+    held: () => heldChats(need(running)),
+    retryHeld: method(z.object({ chat: z.int() }), ({ chat }) => retryHeld(need(running), chat)),
+    discardHeld: method(z.object({ chat: z.int() }), ({ chat }) => discardHeld(need(running), chat)),
+    resend: method(z.object({ chat: z.int(), message: z.int() }), (input) => resend(need(running), input)),
+    log: () => basics.log.tail(LOG_LINES),
+    settings: () => formOf(basics.config, basics.config.preview().written),
+    saveSettings: method(z.object({ changes }), (input) => saveSettings(basics.config, input.changes)),
   }
 }
 

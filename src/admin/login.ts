@@ -5,11 +5,12 @@ import { type Cancel, MINUTE } from '../core/clock.ts'
 import { type AccountEntry, platformOf } from '../core/config/config.ts'
 import { readConfigFile } from '../core/config/file.ts'
 import { sentenceFor, validate } from '../core/config/validate.ts'
-import { type Localized, Problem } from '../core/i18n.ts'
+import { type Localized, localize, Problem } from '../core/i18n.ts'
 import type { LoginResult, LoginStep } from '../core/login.ts'
 import { networkFor } from '../core/network/network.ts'
 import { State } from '../core/store/state.ts'
 import type { Role } from '../core/store/tables.ts'
+import { shapeOf } from './form.ts'
 import { strings } from './strings.ts'
 
 export interface LoginRequest {
@@ -27,6 +28,14 @@ export interface LoginDone {
   readonly account?: string
   readonly next: Localized
   readonly pairing?: { readonly code: string; readonly role: Role }
+}
+
+/** A platform to log in to. */
+export interface Offer {
+  readonly id: string
+  readonly role: Role
+  /** The keys that say how it is reached. */
+  readonly routes: readonly string[]
 }
 
 interface Running {
@@ -92,16 +101,32 @@ export class Logins {
     this.#running.delete(id)
   }
 
+  offers(): Offer[] {
+    return this.#bot.platforms.map((platform) => ({
+      id: platform.id,
+      role: this.#defaultRole(platform),
+      routes: Object.keys(shapeOf(platform.settings).properties ?? {}).filter(isRoute),
+    }))
+  }
+
+  get #history(): State {
+    return new State(this.#bot.store, 'logins')
+  }
+
+  #defaultRole(platform: Platform): Role {
+    const isFirst = !this.#history.get(platform.id) && !this.#entries(platform).some(({ settings }) => settings)
+    return isFirst ? 'owner' : 'member'
+  }
+
   #entries(platform: Platform): AccountEntry[] {
     return this.#bot.config.accounts.filter(({ written }) => platformOf(written) === platform.id)
   }
 
   async *#flow(platform: Platform, request: LoginRequest, signal: AbortSignal): Running['steps'] {
-    const { clock, accounts, store, people, pairing, webhooks } = this.#bot
+    const { clock, accounts, people, pairing, webhooks } = this.#bot
     const entries = this.#entries(platform)
-    const history = new State(store, 'logins')
-    const isFirst = !history.get(platform.id) && !entries.some(({ settings }) => settings)
-    const role = request.role ?? (isFirst ? 'owner' : 'member')
+    const role = request.role ?? this.#defaultRole(platform)
+    const { admission, otherRole } = strings
     const model =
       entries.find(({ name }) => name === request.account) ?? entries.find(({ settings }) => !settings) ?? entries[0]
     const urls = Object.entries(model?.written ?? {}).flatMap(([key, value]) =>
@@ -114,13 +139,13 @@ export class Logins {
       network: await networkFor(settings.proxy, signal),
       settings,
       existing: entries.map(({ written }) => written),
-      admission: strings.admission[role],
+      admission: request.role ? admission[role] : localize((language) => admission[role][language] + otherRole[role][language]),
       reveal: (secret) => accounts.reveal(request.account ?? platform.id, 'token', secret),
     })
     if (!result.settings) return { type: 'done', next: result.next(webhooks.addressOf(model?.name ?? platform.id)) }
 
     const name = this.#save(platform, request, result, role)
-    history.set(platform.id, true)
+    this.#history.set(platform.id, true)
     const account = accounts.named(name)
     const needsCode =
       !result.user &&

@@ -13,7 +13,7 @@ export interface PersonEntry {
   readonly reach: Reach
 }
 
-function entryOf({ people, reaches }: Bot, account: Account, contact: Contact): PersonEntry {
+export function entryOf({ people, reaches }: Bot, account: Account, contact: Contact): PersonEntry {
   const { kind, remote_id, name, standing } = contact
   return {
     account: account.name,

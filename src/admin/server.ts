@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { chmod, rm, writeFile } from 'node:fs/promises'
 import { createServer, type IncomingMessage } from 'node:http'
+import * as z from 'zod'
+import type { PanelPort } from '../core/ports/panel.ts'
 import { close, listen, readBody } from '../core/http.ts'
 import { explain, localize } from '../core/i18n.ts'
 import type { Log } from '../core/log.ts'
@@ -9,16 +11,29 @@ import type { Api, Reply } from './api.ts'
 
 const MAX_BODY = 1024 * 1024
 
-async function answer(api: Api, request: IncomingMessage, log: Log): Promise<Reply<unknown>> {
+const envelope = z.object({ name: z.string(), input: z.unknown().default({}) })
+
+async function answer(api: Api, log: Log, read: () => unknown): Promise<Reply<unknown>> {
   try {
-    const name = (request.url ?? '').slice(1)
-    const body = await readBody(request, MAX_BODY)
-    if (!Object.hasOwn(api, name) || !body) throw new Error(`cannot call ${name}`)
+    const { name, input } = envelope.parse(await read())
+    if (!Object.hasOwn(api, name)) throw new Error(`cannot call ${name}`)
     const method = api[name as keyof Api] as (input: unknown) => unknown
-    return { value: (await method(JSON.parse(body.toString() || '{}'))) ?? null }
+    return { value: (await method(input)) ?? null }
   } catch (error) {
-    return { problem: localize((language) => log.redact(explain(error)[language])) }
+    const text = explain(error instanceof z.ZodError ? z.prettifyError(error) : error)
+    return { problem: localize((language) => log.redact(text[language])) }
   }
+}
+
+async function readCall(request: IncomingMessage): Promise<unknown> {
+  const body = await readBody(request, MAX_BODY)
+  if (!body) throw new Error('the request is too large')
+  return { name: (request.url ?? '').slice(1), input: JSON.parse(body.toString() || '{}') }
+}
+
+/** Serves the API to the Settings panel, until the plugin unloads. */
+export function servePanel(port: PanelPort, api: Api, log: Log): void {
+  port.serve((payload) => answer(api, log, () => payload))
 }
 
 /**
@@ -33,7 +48,7 @@ export async function serveAdmin(paths: Paths, api: Api, log: Log): Promise<() =
   const server = createServer((request, response) => {
     if (digest(request.headers.authorization ?? '') !== digest(`Bearer ${token}`))
       return void response.writeHead(401).end()
-    answer(api, request, log)
+    answer(api, log, () => readCall(request))
       .then((reply) => response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(reply)))
       .catch(() => response.destroy())
   })

@@ -1,12 +1,16 @@
-import { createWriteStream, type WriteStream } from 'node:fs'
-import { readdir, rm } from 'node:fs/promises'
+import { createReadStream, createWriteStream, type WriteStream } from 'node:fs'
+import { readdir, rm, stat } from 'node:fs/promises'
 import { join } from 'node:path'
+import { text as readAll } from 'node:stream/consumers'
 import type { Clock } from './clock.ts'
 import { describe } from './i18n.ts'
 import { privateFolder } from './paths.ts'
 
 /** Credentials that we were never told about, such as a key quoted in a provider's error. */
 const SECRET_SHAPES = /\bsk-[\w-]{8,}|(?<=\bBearer )[\w.~+/=:@-]+|(?<=:\/\/)[^\s/@:]+:[^\s/@]+(?=@)/g
+
+const LOG_NAME = /^\d{4}-\d\d-\d\d\.log$/
+const TAIL_BYTES = 512 * 1024
 
 const dayOf = (at: number): string => new Date(at).toISOString().slice(0, 10)
 
@@ -68,9 +72,23 @@ export class Log {
     return this.#file.stream
   }
 
+  /** The last lines, oldest first, those of earlier runs included. */
+  async tail(count: number): Promise<string[]> {
+    const names = (await readdir(this.#folder).catch(() => [])).filter((name) => LOG_NAME.test(name))
+    let lines: string[] = []
+    for (const name of names.sort().reverse()) {
+      const path = join(this.#folder, name)
+      const start = Math.max(0, (await stat(path)).size - TAIL_BYTES)
+      const whole = (await readAll(createReadStream(path, { start }))).split('\n').slice(start > 0 ? 1 : 0, -1)
+      lines = [...whole, ...lines]
+      if (start > 0 || lines.length >= count) break
+    }
+    return lines.slice(-count).map((line) => this.redact(line))
+  }
+
   async prune(before: number): Promise<void> {
     for (const name of await readdir(this.#folder)) {
-      if (/^\d{4}-\d\d-\d\d\.log$/.test(name) && name < dayOf(before)) await rm(join(this.#folder, name))
+      if (LOG_NAME.test(name) && name < dayOf(before)) await rm(join(this.#folder, name))
     }
   }
 

@@ -1,7 +1,7 @@
 import { chmodSync, unwatchFile, watchFile } from 'node:fs'
 import type * as z from 'zod'
 import { explain, type Localized } from '../i18n.ts'
-import { editConfigFile, readConfigFile } from './file.ts'
+import { type Edit, editConfigFile, previewConfigFile, readConfigFile } from './file.ts'
 import { type AccountSettings, type Section, type Settings, settingsSchema, withSections } from './schema.ts'
 import { strings } from './strings.ts'
 import { type Fault, isRecord, sentenceFor, validate } from './validate.ts'
@@ -14,9 +14,12 @@ export interface AccountEntry {
   readonly written: Readonly<Record<string, unknown>>
   readonly settings?: AccountSettings
   readonly problems: readonly Localized[]
+  readonly faults?: readonly Fault[]
 }
 
 export interface Checked {
+  /** Every key that is wrong, those of accounts included. */
+  readonly faults: readonly Fault[]
   readonly settings: Settings
   readonly accounts: readonly AccountEntry[]
   readonly problems: readonly Localized[]
@@ -40,11 +43,10 @@ export function platformOf({ platform }: AccountEntry['written']): string {
 }
 
 function checkAccount(name: string, written: unknown, schemas: AccountSchemas): AccountEntry {
-  const refuse = (faults: Fault[]): AccountEntry => ({
-    name,
-    written: isRecord(written) ? written : {},
-    problems: faults.map(({ path, text }) => sentenceFor({ path: ['accounts', name, ...path], text })),
-  })
+  const refuse = (own: Fault[]): AccountEntry => {
+    const faults = own.map(({ path, text }) => ({ path: ['accounts', name, ...path], text }))
+    return { name, written: isRecord(written) ? written : {}, faults, problems: faults.map(sentenceFor) }
+  }
   if (!isRecord(written)) return refuse([{ path: [], text: strings.notObject }])
   const platform = platformOf(written)
   const schema = schemas.get(platform)
@@ -65,10 +67,13 @@ export function checkConfig(
   // A key that is required has no default, so the section around it goes too.
   const settings = schema.safeParse(dropping()).data ?? schema.safeParse(dropping(2)).data ?? schema.parse(dropping(1))
   if (!isRecord(accounts)) faults.push({ path: ['accounts'], text: strings.notObject })
-  const entries = isRecord(accounts) ? Object.entries(accounts) : []
+  const entries = Object.entries(isRecord(accounts) ? accounts : {}).map(([name, written]) =>
+    checkAccount(name, written, schemas),
+  )
   return {
     settings,
-    accounts: entries.map(([name, written]) => checkAccount(name, written, schemas)),
+    accounts: entries,
+    faults: [...faults, ...entries.flatMap((entry) => entry.faults ?? [])],
     problems: faults.map(sentenceFor),
   }
 }
@@ -76,9 +81,9 @@ export function checkConfig(
 /** `config.json` over the profile row's `config`. */
 export class Config {
   readonly schema: typeof settingsSchema
+  readonly accountSchemas: AccountSchemas
   readonly #path: string
   readonly #row: unknown
-  readonly #schemas: AccountSchemas
   #checked: Checked
   #onChange: () => void = () => {}
 
@@ -86,7 +91,7 @@ export class Config {
     this.schema = withSections(sections)
     this.#path = path
     this.#row = isRecord(row) ? row : {}
-    this.#schemas = schemas
+    this.accountSchemas = schemas
     this.#checked = checkConfig({}, schemas, this.schema)
     this.reload()
   }
@@ -111,7 +116,7 @@ export class Config {
   reload(): void {
     try {
       const written = merge(this.#row, readConfigFile(this.#path)) as Record<string, unknown>
-      this.#checked = checkConfig(written, this.#schemas, this.schema)
+      this.#checked = checkConfig(written, this.accountSchemas, this.schema)
     } catch (error) {
       this.#checked = { ...this.#checked, problems: [explain(error)] }
     }
@@ -124,8 +129,18 @@ export class Config {
   }
 
   edit(parent: readonly string[], values: Record<string, unknown>): void {
-    editConfigFile(this.#path, parent, values)
+    this.apply(Object.entries(values).map(([key, value]) => ({ path: [...parent, key], value })))
+  }
+
+  apply(edits: readonly Edit[]): void {
+    editConfigFile(this.#path, edits)
     this.reload()
+  }
+
+  /** What would be written after `edits`, going by the file as it is now, and what would be wrong with it. */
+  preview(edits: readonly Edit[] = []): { written: Record<string, unknown>; faults: readonly Fault[] } {
+    const written = merge(this.#row, previewConfigFile(this.#path, edits)) as Record<string, unknown>
+    return { written, faults: checkConfig(written, this.accountSchemas, this.schema).faults }
   }
 
   /** Follows edits until `signal` aborts. `onChange` must not throw. */

@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync, renameSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, realpathSync, renameSync, writeFileSync } from 'node:fs'
 import { applyEdits, modify, parse, printParseErrorCode, visit } from 'jsonc-parser'
 import { errorCode, Problem } from '../i18n.ts'
 import { strings } from './strings.ts'
@@ -41,18 +41,36 @@ export function readConfigFile(path: string): Record<string, unknown> {
   return parseConfig(readText(path))
 }
 
-/** Sets the given keys under `parent`, and keeps every other byte, comments included. `undefined` removes a key. */
-export function editConfigFile(path: string, parent: readonly string[], values: Record<string, unknown>): void {
+/** With no value, it removes the key. */
+export interface Edit {
+  readonly path: readonly string[]
+  readonly value?: unknown
+}
+
+export function valueAt(tree: unknown, path: readonly string[]): unknown {
+  return path.reduce((node, key) => (isRecord(node) && Object.hasOwn(node, key) ? node[key] : undefined), tree)
+}
+
+function edited(path: string, edits: readonly Edit[]): string {
   const before = readText(path)
   parseConfig(before)
   let text = before.trim() ? before : '{}\n'
-  for (const [key, value] of Object.entries(values)) {
-    text = applyEdits(
-      text,
-      modify(text, [...parent, key], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }),
-    )
+  for (const { path: keys, value } of edits) {
+    if (value === undefined && valueAt(parseConfig(text), keys) === undefined) continue
+    text = applyEdits(text, modify(text, [...keys], value, { formattingOptions: { insertSpaces: true, tabSize: 2 } }))
   }
-  const target = before ? realpathSync(path) : path
+  return text
+}
+
+/** What the file would hold after `edits`. */
+export function previewConfigFile(path: string, edits: readonly Edit[]): Record<string, unknown> {
+  return parseConfig(edited(path, edits))
+}
+
+/** Makes all of the edits or none, and keeps every other byte, comments included. */
+export function editConfigFile(path: string, edits: readonly Edit[]): void {
+  const text = edited(path, edits)
+  const target = existsSync(path) ? realpathSync(path) : path
   writeFileSync(`${target}.new`, text, { mode: 0o600, flush: true })
   renameSync(`${target}.new`, target)
 }

@@ -23,7 +23,9 @@ export function sentenceFor({ path, text }: Fault): Localized {
 }
 
 function keysAt(schema: z.ZodType, [head, ...rest]: readonly PropertyKey[]): string[] {
-  if (schema instanceof z.ZodPrefault) return keysAt(schema.unwrap() as z.ZodType, head ? [head, ...rest] : [])
+  if (schema instanceof z.ZodPrefault || schema instanceof z.ZodDefault || schema instanceof z.ZodOptional)
+    return keysAt(schema.unwrap() as z.ZodType, head === undefined ? [] : [head, ...rest])
+  if (schema instanceof z.ZodRecord) return keysAt(schema.valueType as z.ZodType, rest)
   if (!(schema instanceof z.ZodObject)) return ['env']
   return head === undefined ? Object.keys(schema.shape) : keysAt(schema.shape[String(head)], rest)
 }
