@@ -4,6 +4,7 @@ import { alerts } from './alerts/index.ts'
 import { approvals } from './approvals/index.ts'
 import { balance } from './balance/index.ts'
 import { basics } from './basics/index.ts'
+import { doctor } from './doctor/index.ts'
 import { documents } from './documents/index.ts'
 import { files } from './files/index.ts'
 import { groups } from './groups/index.ts'
@@ -24,7 +25,6 @@ import { recall } from './recall/index.ts'
 import { reminders } from './reminders/index.ts'
 import { sessions } from './sessions/index.ts'
 import { tasks } from './tasks/index.ts'
-import { tieba } from './tieba/index.ts'
 import { tunnel } from './tunnel/index.ts'
 import { usage } from './usage/index.ts'
 import { weather } from './weather/index.ts'
@@ -54,9 +54,9 @@ export const features: readonly Feature[] = [
   mcp,
   personas,
   jokes,
-  tieba,
   memory,
   recall,
   groups,
   tunnel,
+  doctor,
 ]
