@@ -26,6 +26,13 @@ module.exports = {
       { path: '^src/cli/' },
       { path: '^src/(channels|features)/' },
     ),
+    rule(
+      'panel-takes-types',
+      'The panel runs in a browser. Of the rest it takes only types, and the languages.',
+      { path: '^src/panel/' },
+      { path: '^src/', pathNot: '^src/(panel/|core/i18n\\.ts$)', dependencyTypesNot: ['type-only'] },
+    ),
+    rule('panel-is-a-leaf', 'Nothing else loads the panel.', { pathNot: '^src/panel/' }, { path: '^src/panel/' }),
     rule('no-harness-import', 'Host packages move between dsh releases.', {}, { path: '@deepseek-ai/' }),
     rule(
       'no-cycles',

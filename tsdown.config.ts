@@ -1,6 +1,7 @@
 import { globSync, readdirSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { defineConfig, type Rolldown } from 'tsdown'
+import manifest from './package.json' with { type: 'json' }
 
 /** Bundling copies other people's code, so their licences ship with it. */
 const licences: Rolldown.Plugin = {
@@ -51,7 +52,7 @@ const libraryEdits: Rolldown.Plugin = {
   },
 }
 
-export default defineConfig({
+const plugin = defineConfig({
   entry: {
     plugin: 'src/plugin.ts',
     cli: 'src/cli/main.ts',
@@ -67,3 +68,26 @@ export default defineConfig({
   inputOptions: { resolve: { mainFields: ['module', 'main'] } },
   plugins: [libraryEdits, licences],
 })
+
+/** dsh loads the panel as one classic script, and lends it React. Its one library is in the plugin's licences too. */
+const panel = defineConfig({
+  entry: { client: 'src/panel/client.tsx' },
+  outDir: 'lib',
+  format: 'cjs',
+  platform: 'browser',
+  target: 'es2022',
+  tsconfig: 'src/panel/tsconfig.json',
+  outExtensions: () => ({ js: '.js' }),
+  dts: false,
+  minify: true,
+  logLevel: 'warn',
+  checks: { legacyCjs: false },
+  deps: { onlyBundle: ['uqr'], neverBundle: ['react', 'react/jsx-runtime'] },
+  define: { STYLES: JSON.stringify(readFileSync('src/panel/panel.css', 'utf8').replace(/\s+/g, ' ')) },
+  outputOptions: {
+    postBanner: `window.__ModuleLoader__.load({id:${JSON.stringify(manifest.name)},factory:(require)=>{const exports={};`,
+    postFooter: 'return exports}})',
+  },
+})
+
+export default [plugin, panel]

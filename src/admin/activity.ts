@@ -25,7 +25,8 @@ export function activityOf(bot: Bot, count: number): ActivityEntry[] {
     .select(['chats.id as chatId', 'contacts.name', 'messages.answered_with'])
   return messagesOf(bot, count).map((trace) => {
     const { answered_with, ...chat } = bot.store.one(whose.where('messages.id', '=', trace.id))
-    const wasAnswered = trace.steps.some(({ state }) => state === 'answered') && (answered_with ?? trace.id) === trace.id
+    const wasAnswered =
+      trace.steps.some(({ state }) => state === 'answered') && (answered_with ?? trace.id) === trace.id
     const isLost = (trace.state === 'uncertain' || trace.state === 'failed') && trace.reason !== 'revoked'
     return { ...trace, ...chat, canResend: wasAnswered && isLost }
   })

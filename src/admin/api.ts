@@ -5,9 +5,9 @@ import { reaches } from '../core/store/tables.ts'
 import { activityOf, discardHeld, heldChats, resend, retryHeld } from './activity.ts'
 import { pageOfContacts } from './contacts.ts'
 import { formOf } from './form.ts'
-import { changes, saveSettings } from './settings.ts'
 import { Logins } from './login.ts'
 import { decide, listPeople, setReach } from './people.ts'
+import { changes, saveSettings } from './settings.ts'
 import { type Basics, messagesOf, statusOf } from './status.ts'
 
 const LOG_LINES = 400

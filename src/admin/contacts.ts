@@ -24,7 +24,10 @@ function describe(bot: Bot, contact: Contact): ContactEntry[] {
     chats
       .innerJoin('messages', 'messages.chat_id', 'chats.id')
       .where('messages.origin', 'is', null)
-      .select((row) => [row.fn.countAll<number>().as('messages'), row.fn.max<number | null>('received_at').as('lastAt')]),
+      .select((row) => [
+        row.fn.countAll<number>().as('messages'),
+        row.fn.max<number | null>('received_at').as('lastAt'),
+      ]),
   )
   const folder = chat && join(bot.chats.root, chat.folder)
   return [{ ...entryOf(bot, account, contact), ...counts, contact: contact.id, chat: chat?.id, folder }]

@@ -3,7 +3,7 @@ import * as z from 'zod'
 import { type Config, platformOf } from '../core/config/config.ts'
 import { valueAt } from '../core/config/file.ts'
 import { isRecord } from '../core/config/validate.ts'
-import { veil } from './veil.ts'
+import { veil, veilServer } from './veil.ts'
 
 /** A key of `config.json`, as a form draws it. A `map` is a group whose keys the user chooses. */
 export interface Field {
@@ -24,6 +24,9 @@ export interface Field {
 }
 
 type Shape = z.core.JSONSchema.JSONSchema
+
+/** Each decides where a secret goes that the panel could not ask for again: `balance.apiUrl` gets dsh's own API key. */
+const FILE_ONLY = new Set(['accounts.*.platform', 'balance.apiUrl'])
 
 const shapes = new WeakMap<z.ZodType, Shape>()
 /** Keyed, so that a stamp cannot be used to guess a secret. */
@@ -61,37 +64,43 @@ function kindOf(shape: Shape): Field['kind'] {
   return shape.type === 'string' || shape.type === undefined ? 'text' : 'json'
 }
 
-function mapValues<T>(record: unknown, make: (value: unknown, key: string) => T): Record<string, T> {
-  return Object.fromEntries(Object.entries(isRecord(record) ? record : {}).map(([key, value]) => [key, make(value, key)]))
+function mapValues<T>(record: unknown, make: (value: unknown) => T): Record<string, T> {
+  return Object.fromEntries(Object.entries(isRecord(record) ? record : {}).map(([key, value]) => [key, make(value)]))
 }
 
 /** Only keys that the schema knows are read, so a secret under a misspelt one stays in the file. */
-function fieldOf(shape: Shape, written: unknown, key = '', forced?: 'secret'): Field {
-  const kind = forced ?? kindOf(shape)
+function fieldOf(shape: Shape, written: unknown, path: readonly string[]): Field {
+  const kind = kindOf(shape)
   const common = { kind, description: shape.description ?? '', stamp: stampOf(written) }
   if (kind === 'group') {
-    const properties = Object.assign({}, ...variantsOf(shape).map((variant) => variant.properties))
-    const fields = mapValues(properties, (inner, name) => fieldOf(asShape(inner), valueAt(written, [name]), name))
-    return { ...common, fields }
+    const all = Object.entries<Shape>(Object.assign({}, ...variantsOf(shape).map(({ properties }) => properties)))
+    const fields = all
+      .filter(([key]) => !FILE_ONLY.has([...path, key].join('.')))
+      .map(([key, inner]) => [key, fieldOf(inner, valueAt(written, [key]), [...path, key])])
+    return { ...common, fields: Object.fromEntries(fields) }
   }
   if (kind === 'map') {
-    const entry = (value: unknown): Field =>
-      fieldOf(asShape(shape.additionalProperties), value, '', /^(env|headers)$/.test(key) ? 'secret' : undefined)
+    const entry = (value: unknown): Field => fieldOf(asShape(shape.additionalProperties), value, [...path, '*'])
     return { ...common, fields: mapValues(written, entry), blank: entry(undefined) }
   }
   if (kind === 'secret') return { ...common, ...((written ?? shape.default) !== undefined && { value: true }) }
-  const mayBeEmpty = kind === 'text' && shape.type === 'string' && !shape.minLength && !shape.pattern
-  return { ...common, mayBeEmpty, options: shape.enum?.map(String), initial: shape.default, value: veil(written) }
+  return {
+    ...common,
+    mayBeEmpty: kind === 'text' && shape.type === 'string' && !shape.minLength && !shape.pattern,
+    options: shape.enum?.map(String),
+    initial: shape.default,
+    value: path[0] === 'mcp' ? veilServer(path.at(-1) ?? '', written) : veil(written),
+  }
 }
 
 export function formOf(config: Pick<Config, 'schema' | 'accountSchemas'>, written: Record<string, unknown>): Field {
   const account = (entry: unknown): Field => {
     const platform = platformOf(isRecord(entry) ? entry : {})
     const schema = config.accountSchemas.get(platform)
-    const { platform: _fixed, ...fields } = (schema && fieldOf(shapeOf(schema), entry).fields) ?? {}
+    const fields = schema ? fieldOf(shapeOf(schema), entry, ['accounts', '*']).fields : {}
     return { kind: 'group', description: '', value: schema && platform, stamp: stampOf(entry), fields }
   }
   const accounts: Field = { kind: 'map', description: '', stamp: '', fields: mapValues(written.accounts, account) }
-  const top = fieldOf(shapeOf(config.schema), written)
+  const top = fieldOf(shapeOf(config.schema), written, [])
   return { ...top, fields: { ...top.fields, accounts } }
 }

@@ -139,7 +139,9 @@ export class Logins {
       network: await networkFor(settings.proxy, signal),
       settings,
       existing: entries.map(({ written }) => written),
-      admission: request.role ? admission[role] : localize((language) => admission[role][language] + otherRole[role][language]),
+      admission: request.role
+        ? admission[role]
+        : localize((language) => admission[role][language] + otherRole[role][language]),
       reveal: (secret) => accounts.reveal(request.account ?? platform.id, 'token', secret),
     })
     if (!result.settings) return { type: 'done', next: result.next(webhooks.addressOf(model?.name ?? platform.id)) }

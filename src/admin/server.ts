@@ -2,11 +2,11 @@ import { randomUUID } from 'node:crypto'
 import { chmod, rm, writeFile } from 'node:fs/promises'
 import { createServer, type IncomingMessage } from 'node:http'
 import * as z from 'zod'
-import type { PanelPort } from '../core/ports/panel.ts'
 import { close, listen, readBody } from '../core/http.ts'
 import { explain, localize } from '../core/i18n.ts'
 import type { Log } from '../core/log.ts'
 import { digest, type Paths, socketOf } from '../core/paths.ts'
+import type { PanelPort } from '../core/ports/panel.ts'
 import type { Api, Reply } from './api.ts'
 
 const MAX_BODY = 1024 * 1024

@@ -22,7 +22,7 @@ export interface Refusal {
 }
 
 /** The keys that decide where the secrets beside them go. */
-const isDestination = (key: string): boolean => /^(?!publicUrl$)(proxy|url|command|args|cwd|\w+Url)$/.test(key)
+const isDestination = (key: string): boolean => /^(proxy|url|command|args|cwd|\w+Url)$/.test(key)
 const startsWith = (path: readonly PropertyKey[], start: readonly PropertyKey[]): boolean =>
   start.every((key, index) => String(path[index]) === String(key))
 
@@ -33,9 +33,12 @@ function fieldAt(form: Field, path: readonly string[]): Field | undefined {
   }, form)
 }
 
-function secretsIn({ kind, value, fields = {} }: Field, path: readonly string[]): (readonly string[])[] {
-  if (kind === 'secret') return value ? [path] : []
-  return Object.entries(fields).flatMap(([key, field]) => secretsIn(field, [...path, key]))
+/** Those that are set in a group, and in its maps, such as headers. A group inside it has an address of its own. */
+function secretsIn(group: Field | undefined, path: readonly string[]): string[][] {
+  return Object.entries(group?.fields ?? {}).flatMap(([key, field]) => {
+    if (field.kind === 'map') return secretsIn(field, [...path, key])
+    return field.kind === 'secret' && field.value ? [[...path, key]] : []
+  })
 }
 
 function objectionTo(form: Field, { path, value, stamp }: Change): Omit<Refusal, 'path'> | undefined {
@@ -74,8 +77,11 @@ export function saveSettings(config: Config, given: readonly Change[]): { refusa
   const isGivenAgain = (path: readonly string[]): boolean =>
     given.some((change) => isDeepStrictEqual(change.path, path) && change.value !== undefined)
   // Removing a secret from the file uncovers the profile's or the default, so what counts is what is left.
-  const followers = secretsIn(formOf(config, after.written), [])
-    .filter((path) => !isGivenAgain(path) && moved.some((change) => startsWith(path, change.path.slice(0, -1))))
+  const left = formOf(config, after.written)
+  const groups = new Map(moved.map(({ path }) => [JSON.stringify(path.slice(0, -1)), path.slice(0, -1)]))
+  const followers = [...groups.values()]
+    .flatMap((group) => secretsIn(fieldAt(left, group), group))
+    .filter((path) => !isGivenAgain(path))
     .map((path) => ({ path, text: strings.secretAgain }))
   const refusals = [...wrong, ...followers]
   if (refusals.length === 0) config.apply(given)

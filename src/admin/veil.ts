@@ -2,26 +2,23 @@ import { isRecord } from '../core/config/validate.ts'
 
 export const VEIL = '••••'
 
-const SECRET_NAME = '[\\w-]*(?:key|token|secret|passw(?:or)?d|auth(?:orization)?)'
-const SECRET_FLAG = new RegExp(`^--?${SECRET_NAME}$`, 'i')
-const ASSIGNED = new RegExp(`^(${SECRET_NAME}\\s*[=:]).+`, 'is')
-
-function veilText(text: string): string {
-  if (/^\s*\S+:\/\//.test(text))
-    return text.replace(/(?<=:\/\/).*(?=@)/s, VEIL).replace(/(?<=\?).+/s, VEIL)
-  // A proxy that was written without its scheme.
-  return text.replace(/^[^\s:@]+:\S+(?=@)/, VEIL).replace(ASSIGNED, `$1${VEIL}`)
-}
-
-/** Hides what an ordinary setting may hold of a secret: an address's password and query, a command's `--token`. */
+/** Hides what an ordinary setting may hold of a secret: the password and the query of an address. */
 export function veil(value: unknown): unknown {
-  if (typeof value === 'string') return veilText(value)
-  if (Array.isArray(value))
-    return value.map((item, index) => (SECRET_FLAG.test(String(value[index - 1])) ? VEIL : veil(item)))
+  if (Array.isArray(value)) return value.map(veil)
   // An object where the schema wants none may be anything.
-  return isRecord(value) ? Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, veilEntry(key, inner)])) : value
+  if (isRecord(value)) return VEIL
+  if (typeof value !== 'string') return value
+  if (/^\s*\S+:\/\//.test(value)) return value.replace(/(?<=:\/\/).*(?=@)/s, VEIL).replace(/(?<=\?).+/s, VEIL)
+  // A proxy that was written without its scheme.
+  return value.replace(/^\s*[^\s:@]+:\S+(?=@)/, VEIL)
 }
 
-function veilEntry(key: string, value: unknown): unknown {
-  return SECRET_FLAG.test(`-${key}`) ? VEIL : veil(value)
+/** Other people's servers take keys in their arguments, in the path of their address, and after their command. */
+export function veilServer(key: string, value: unknown): unknown {
+  if (value === undefined) return value
+  if (key === 'args') return Array.isArray(value) && value.length === 0 ? value : [VEIL]
+  const veiled = veil(value)
+  if (typeof veiled !== 'string') return veiled
+  if (key === 'command') return veiled.replace(/\s+-.*/s, ` ${VEIL}`)
+  return key === 'url' ? veiled.replace(/(?<=^[^/]*(?:\/\/)?[^/]+\/)(?!\/|(?:mcp|sse)\/?$).+/s, VEIL) : veiled
 }

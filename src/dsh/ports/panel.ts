@@ -29,8 +29,7 @@ declare module '../types.ts' {
 type Answer = Parameters<PanelPort['serve']>[0]
 
 const PATH = '/api/dsh-parley/rpc'
-/** The largest chat export, in base64. */
-const MAX_BODY = 72 * 1024 * 1024
+const MAX_BODY = 1024 * 1024
 const HEADERS = { 'content-type': 'application/json', 'cache-control': 'no-store' }
 
 const envelope = z.object({ type: z.literal('client-request'), rpcId: z.string(), payload: z.unknown() })
