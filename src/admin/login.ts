@@ -63,7 +63,8 @@ export class Logins {
   }
 
   start(request: LoginRequest): { id: string } {
-    const { platforms, clock, config, paths } = this.#bot
+    const { clock, config, paths } = this.#bot
+    const platforms = this.#platforms
     const platform = platforms.find(({ id }) => id === request.platform.toLowerCase())
     if (!platform) throw new Problem(strings.noPlatform(platforms.map(({ id }) => id).join(', ')))
     // Before anybody scans: a login that cannot be saved may not be had a second time.
@@ -102,11 +103,15 @@ export class Logins {
   }
 
   offers(): Offer[] {
-    return this.#bot.platforms.map((platform) => ({
+    return this.#platforms.map((platform) => ({
       id: platform.id,
       role: this.#defaultRole(platform),
       routes: Object.keys(shapeOf(platform.settings).properties ?? {}).filter(isRoute),
     }))
+  }
+
+  get #platforms(): Required<Platform>[] {
+    return this.#bot.platforms.filter((platform): platform is Required<Platform> => 'login' in platform)
   }
 
   get #history(): State {
@@ -122,7 +127,7 @@ export class Logins {
     return this.#bot.config.accounts.filter(({ written }) => platformOf(written) === platform.id)
   }
 
-  async *#flow(platform: Platform, request: LoginRequest, signal: AbortSignal): Running['steps'] {
+  async *#flow(platform: Required<Platform>, request: LoginRequest, signal: AbortSignal): Running['steps'] {
     const { clock, accounts, people, pairing, webhooks } = this.#bot
     const entries = this.#entries(platform)
     const role = request.role ?? this.#defaultRole(platform)

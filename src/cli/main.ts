@@ -5,6 +5,7 @@ import { explain } from '../core/i18n.ts'
 import { reaches } from '../core/store/tables.ts'
 import { help } from './help.ts'
 import { say } from './output.ts'
+import { addSendCommand } from './send.ts'
 
 function whole(max: number): (value: string) => number {
   return (value) => {
@@ -29,6 +30,13 @@ const program = new Command('dsh-parley')
   .helpCommand(false)
 
 // Each command's code loads when it is run, which keeps `--help` and `status` quick.
+program
+  .command('chat', { isDefault: true })
+  .description(say(help.chat))
+  .option('-p, --print <text>', say(help.print))
+  .option('--attach <file...>', say(help.attach), [])
+  .action(async (options) => (await import('./terminal/chat.ts')).chat(options))
+
 program
   .command('start')
   .description(say(help.start))
@@ -94,6 +102,8 @@ program
   .option('--fix', say(help.fix))
   .addOption(json())
   .action(async (options) => (await import('./doctor.ts')).doctor(options))
+
+addSendCommand(program)
 
 try {
   await program.parseAsync()

@@ -4,6 +4,7 @@ import type { CommandInfo } from './commands.ts'
 import type { AccountSettings, Secret } from './config/schema.ts'
 import type { Endpoint } from './endpoint.ts'
 import type { Language, Localized } from './i18n.ts'
+import type { LocalLine } from './local.ts'
 import type { Log } from './log.ts'
 import type { LoginFlow } from './login.ts'
 import type { Network } from './network/network.ts'
@@ -19,7 +20,8 @@ export interface Platform<S extends AccountSettings = AccountSettings> {
   /** Stable ids for the account, surest first. History follows any one of them through renames and new logins. */
   identify(settings: S): readonly string[]
   open(settings: S, env: ChannelEnv): Promise<Channel>
-  readonly login: LoginFlow
+  /** Only a platform on this computer has none. */
+  readonly login?: LoginFlow
 }
 
 /** A chat in the platform's own ids. */
@@ -47,10 +49,18 @@ export interface Quote {
   excerpt?(whole: string): string | undefined
 }
 
+/** What a channel needs to fetch an attachment. It is stored, so it holds no credentials of the account. */
+export type Source = Readonly<Record<string, string | undefined>>
+
 export interface Attachment {
   readonly kind: 'picture' | 'sticker' | 'voice' | 'video' | 'file' | 'location'
   /** What the platform says about it: a name, keywords, an address. */
   readonly description?: string
+  /** The file's own name, and its size where the platform says so. */
+  readonly name?: string | undefined
+  readonly size?: number | undefined
+  /** Without one there is nothing to download. */
+  readonly source?: Source | undefined
 }
 
 interface EventBase {
@@ -96,8 +106,22 @@ export interface Button {
   readonly lasting?: boolean
 }
 
+export interface OutFile {
+  /** Our own copy, alone in its folder. A channel may put what it derives from it there. */
+  readonly path: string
+  readonly name: string
+  readonly size: number
+  /** By its content. */
+  readonly mediaType: string
+  readonly kind: 'picture' | 'video' | 'audio' | 'file'
+  /** The words in it, if it is speech. */
+  readonly spoken?: string
+}
+
 export interface Part {
+  /** Beside a file, only a notice that a channel may leave out, such as that it is late. */
   readonly text: string
+  readonly file?: OutFile
   readonly buttons?: readonly Button[]
 }
 
@@ -200,6 +224,12 @@ export interface Channel {
   readonly budget?: Budget
   /** For a platform that calls us. */
   readonly endpoint?: Endpoint
+  /** A channel that has this is given parts with a `file`. */
+  readonly files?: {
+    /** The largest that can be sent. */
+    readonly maxBytes: number
+    download(source: Source, signal: AbortSignal): Promise<AsyncIterable<Uint8Array>>
+  }
   readonly buttons?: { readonly max: number }
   readonly typing?: {
     readonly everyMs: number
@@ -219,6 +249,9 @@ export interface Channel {
     /** Resolves if it is gone already, or can never be removed. A rejection is tried again. */
     remove(chat: ChatRef, handle: string): Promise<void>
   }
+  /** For a surface that draws each tool call. `arguments` is JSON, and `preface` the Markdown written before it. */
+  toolCalled?(chat: ChatRef, call: { name: string; arguments: string; preface: string }): void
+  readonly local?: LocalLine
   /** Reacts to a message, in place of the bot's earlier reaction to it. */
   mark?(chat: ChatRef, messageId: string, mark: Mark): Promise<void>
   /** Up to `limit` of the latest things that others said in `chat` between two messages, oldest first. */

@@ -35,7 +35,7 @@ export type TurnEvent =
   | { readonly type: 'delta'; readonly text: string }
   /** The whole text of one model response. */
   | { readonly type: 'response'; readonly text: string }
-  | { readonly type: 'tool'; readonly name: string }
+  | { readonly type: 'tool'; readonly name: string; readonly arguments: string }
 
 export interface Prompt {
   readonly id: string
@@ -140,7 +140,7 @@ export interface SealedShell {
   readonly seenAs: string | undefined
   run(
     command: string,
-    limits: { folder: string; maxFileBytes: number; signal: AbortSignal },
+    limits: { folder: string; maxFileBytes: number; signal: AbortSignal; readOnly?: boolean },
   ): Promise<{ code: number | null; output: string }>
 }
 
