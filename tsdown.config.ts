@@ -79,7 +79,7 @@ const panel = defineConfig({
   entry: { client: 'src/panel/client.tsx' },
   outDir: 'lib',
   format: 'cjs',
-  platform: 'browser',
+  platform: 'neutral',
   target: 'es2022',
   tsconfig: 'src/panel/tsconfig.json',
   outExtensions: () => ({ js: '.js' }),

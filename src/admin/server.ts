@@ -6,14 +6,14 @@ import { close, listen, readBody } from '../core/http.ts'
 import { explain, localize } from '../core/i18n.ts'
 import type { Log } from '../core/log.ts'
 import { digest, type Paths, socketOf } from '../core/paths.ts'
-import type { PanelPort } from '../core/ports/panel.ts'
 import type { Api, Reply } from './api.ts'
 
 const MAX_BODY = 1024 * 1024
 
 const envelope = z.object({ name: z.string(), input: z.unknown().default({}) })
 
-async function answer(api: Api, log: Log, read: () => unknown): Promise<Reply<unknown>> {
+/** Runs the call that `read` gives. It never rejects. */
+export async function answer(api: Api, log: Log, read: () => unknown): Promise<Reply<unknown>> {
   try {
     const { name, input } = envelope.parse(await read())
     if (!Object.hasOwn(api, name)) throw new Error(`cannot call ${name}`)
@@ -29,11 +29,6 @@ async function readCall(request: IncomingMessage): Promise<unknown> {
   const body = await readBody(request, MAX_BODY)
   if (!body) throw new Error('the request is too large')
   return { name: (request.url ?? '').slice(1), input: JSON.parse(body.toString() || '{}') }
-}
-
-/** Serves the API to the Settings panel, until the plugin unloads. */
-export function servePanel(port: PanelPort, api: Api, log: Log): void {
-  port.serve((payload) => answer(api, log, () => payload))
 }
 
 /**

@@ -1,4 +1,5 @@
 import type { Api, Reply } from '../admin/api.ts'
+import type { PanelMethod } from '../admin/panel.ts'
 import { Problem } from '../core/i18n.ts'
 import type { Features } from './features.ts'
 import { localized } from './language.ts'
@@ -8,7 +9,7 @@ export interface Rpc {
   call(channel: string, endpoint: string, payload: unknown): Promise<{ ok: boolean; value?: unknown }>
 }
 
-export type Answer<Name extends keyof Api> = Awaited<ReturnType<Api[Name]>>
+type Answer<Name extends keyof Api> = Awaited<ReturnType<Api[Name]>>
 export type Output<Name extends keyof Features> = Features[Name][1]
 
 let rpc: Rpc | undefined
@@ -17,7 +18,7 @@ export function connect(given: Rpc): void {
   rpc = given
 }
 
-export async function call<Name extends keyof Api>(
+export async function call<Name extends PanelMethod>(
   name: Name,
   ...[input]: Parameters<Api[Name]>
 ): Promise<Answer<Name>> {

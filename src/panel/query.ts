@@ -24,7 +24,6 @@ export function useQuery<T>(load: () => Promise<T>, { key = '', everyMs = 0 } = 
   const latest = useRef(load)
   const round = useCell(epoch)
   latest.current = load
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `key` and `round` are what says that the answer is stale.
   useEffect(() => {
     let isCurrent = true
     let timer: number | undefined

@@ -36,7 +36,7 @@ function AccountDetail({ account, onLogin }: { account: AccountStatus; onLogin()
       <Buttons
         actions={[
           { label: t(isOn ? 'stop' : 'start'), run: () => call('switchAccount', { name, on: !isOn }) },
-          { label: t('logInAgain'), run: onLogin },
+          account.platform !== 'terminal' && { label: t('logInAgain'), run: onLogin },
           {
             label: t('remove'),
             tone: 'danger',

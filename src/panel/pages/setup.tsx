@@ -52,7 +52,7 @@ function useLogin(request: LoginRequest): [Progress, (input: string) => void] {
         setProgress(({ steps }) => ({ steps: steps.filter((other) => other !== step) }))
       }
     }
-    follow().catch((error: unknown) => setProgress(({ steps }) => ({ steps, problem: explain(error) })))
+    follow().catch((error: unknown) => isOver || setProgress(({ steps }) => ({ steps, problem: explain(error) })))
     return () => {
       isOver = true
       // Otherwise a code that was left on screen could still be scanned.

@@ -15,7 +15,6 @@ function Diff({ version, persona, diff }: Preview) {
       <pre>
         {diff.map(({ change, line }, index) => {
           const [Tag, sign] = marks[change]
-          // biome-ignore lint/suspicious/noArrayIndexKey: lines repeat, and are only ever replaced together.
           return <Tag key={index}>{sign + line}</Tag>
         })}
       </pre>

@@ -14,7 +14,7 @@ function textOf({ kind }: Field, value: unknown): string {
 }
 
 /** What cannot be read is sent as it was typed, so that the schema says what is wrong with it. */
-function valueOf({ kind, mayBeEmpty }: Field, typed: string): unknown {
+function readTyped({ kind, mayBeEmpty }: Field, typed: string): unknown {
   if (!typed.trim()) return mayBeEmpty ? '' : undefined
   if (kind === 'list') return typed.split('\n').flatMap((line) => line.trim() || [])
   if (kind !== 'number' && kind !== 'json') return typed
@@ -27,7 +27,6 @@ function valueOf({ kind, mayBeEmpty }: Field, typed: string): unknown {
 
 /** A description, with what stands between backticks as code. */
 function described(text: string): ReactNode {
-  // biome-ignore lint/suspicious/noArrayIndexKey: the parts of a fixed sentence.
   return text.split('`').map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))
 }
 
@@ -65,7 +64,7 @@ export function Value({ field, path, label, options, removal }: Props) {
   const type = (typed: string): void => {
     const isAsBefore = typed === textOf(field, field.value)
     if (isAsBefore) undo(path)
-    else edit(path, { typed, value: valueOf(field, typed), stamp })
+    else edit(path, { typed, value: readTyped(field, typed), stamp })
   }
   const flip = (on: boolean): void =>
     on === (field.value ?? initial ?? false) ? undo(path) : edit(path, { value: on, stamp })

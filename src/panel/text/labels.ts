@@ -111,6 +111,8 @@ export const labels: Record<string, Phrase> = {
     'Access token (optional)|存取權杖（選填）|访问令牌（选填）|アクセストークン（任意）|액세스 토큰(선택)',
   'accounts.*.pushReservePercent':
     'Push quota kept in reserve (%)|保留的推播額度（%）|保留的推送额度（%）|残しておくプッシュ枠（%）|남겨 둘 푸시 한도(%)',
+  'accounts.*.saveTo':
+    'Folder for files that it sends|收到的檔案存放位置|收到的文件保存位置|送られたファイルの保存先|받은 파일을 둘 폴더',
   'accounts.*.botToken':
     'Bot token (xoxb-)|機器人權杖（xoxb-）|机器人令牌（xoxb-）|ボットのトークン（xoxb-）|봇 토큰(xoxb-)',
   'accounts.*.appToken':

@@ -9,6 +9,7 @@ export const platforms = {
   telegram: 'Telegram|Telegram|Telegram|Telegram|Telegram',
   slack: 'Slack|Slack|Slack|Slack|Slack',
   discord: 'Discord|Discord|Discord|Discord|Discord',
+  terminal: 'Terminal|終端機|终端|ターミナル|터미널',
 } satisfies Record<string, Phrase>
 
 /** What it takes to connect each. */

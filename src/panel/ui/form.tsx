@@ -18,7 +18,7 @@ interface Props<Name extends string> {
   readonly name: string
   readonly inputs: Readonly<Record<Name, Input>>
   readonly submit: string
-  onSubmit(values: Record<Name, string>): unknown
+  onSubmit(values: Record<NoInfer<Name>, string>): unknown
   readonly actions?: Actions
   readonly keepsValues?: boolean
   readonly takesFocus?: boolean
@@ -34,8 +34,8 @@ export function Form<Name extends string>(props: Props<Name>) {
   const [problem, setProblem] = useState<Localized>()
   const [isBusy, act] = useAction(setProblem)
   const entries = Object.entries<Input>(inputs)
-  const valueOf = (key: string, input: Input): string => typed[key] ?? input.initial ?? input.options?.[0]?.[0] ?? ''
-  const values = Object.fromEntries(entries.map(([key, input]) => [key, valueOf(key, input)])) as Record<Name, string>
+  const textOf = (key: string, input: Input): string => typed[key] ?? input.initial ?? input.options?.[0]?.[0] ?? ''
+  const values = Object.fromEntries(entries.map(([key, input]) => [key, textOf(key, input)])) as Record<Name, string>
 
   const send = (event: FormEvent): void => {
     event.preventDefault()
@@ -52,7 +52,7 @@ export function Form<Name extends string>(props: Props<Name>) {
       setTyped({ ...typed, [key]: value })
       if (input.kind !== 'secret') unsent.set(name, { ...unsent.get(name), [key]: value })
     }
-    const common = { id: id + key, value: valueOf(key, input) }
+    const common = { id: id + key, value: textOf(key, input) }
     const typing = {
       ...common,
       placeholder: input.placeholder,

@@ -1,0 +1,110 @@
+import { existsSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { chromium } from 'playwright-core'
+import { afterAll, afterEach, beforeAll, expect } from 'vitest'
+
+const FLAGS = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-domain-reliability',
+  '--disable-sync',
+  '--no-pings',
+  '--no-proxy-server',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+]
+
+function findChromium() {
+  const found = process.env.PATH.split(delimiter)
+    .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => join(folder, name)))
+    .find(existsSync)
+  if (!found) throw new Error('The panel is tested in Chromium, which is not on PATH.')
+  return found
+}
+
+/** One Chromium for a file. Each test's pages are closed after it, and may have logged no error. */
+export function sharedBrowser() {
+  let browser
+  const errors = []
+  beforeAll(async () => {
+    browser = await chromium.launch({ executablePath: findChromium(), args: FLAGS })
+  })
+  afterEach(async () => {
+    await Promise.all(browser.contexts().map((context) => context.close()))
+    expect(errors.splice(0)).toEqual([])
+  })
+  afterAll(() => browser.close())
+
+  async function newPage(options = {}) {
+    const page = await browser.newPage({ viewport: { width: 1280, height: 860 }, locale: 'en-US', ...options })
+    page.setDefaultTimeout(30_000)
+    page.on('pageerror', (error) => errors.push(error.message))
+    page.on('console', (message) => {
+      if (message.type() === 'error' && !message.text().startsWith('Failed to load resource'))
+        errors.push(message.text())
+    })
+    return page
+  }
+
+  /** Opens dsh, and its Settings at our page. */
+  async function openPanel(world, options?) {
+    const page = await newPage(options)
+    await page.goto(world.dsh.url)
+    if (!world.wasWelcomed) await page.getByRole('button', { name: 'Continue' }).click()
+    world.wasWelcomed = true
+    return { page, panel: await openSettings(page) }
+  }
+
+  return { newPage, openPanel, errors }
+}
+
+export async function openSettings(page) {
+  await page.getByRole('button', { name: 'Settings', exact: true }).click()
+  await page.getByRole('button', { name: 'Parley', exact: true }).click()
+  return new Panel(page)
+}
+
+/** The page, by what a user sees on it. */
+export class Panel {
+  constructor(page) {
+    this.page = page
+    this.root = page.locator('.parley')
+  }
+
+  tab(name) {
+    return this.root.getByRole('tab', { name }).click()
+  }
+
+  click(name, within = this.root) {
+    return within.getByRole('button', { name, exact: true }).click()
+  }
+
+  /** Opens a row or a fold, and returns it. */
+  async open(name, within = this.root) {
+    const opener = within.locator('.pl-opener', { hasText: name }).first()
+    if ((await opener.getAttribute('aria-expanded')) === 'false') await opener.click()
+    return opener.locator('xpath=ancestor::*[self::li or @class="pl-fold"][1]')
+  }
+
+  row(text) {
+    return this.root.getByRole('listitem').filter({ hasText: text }).last()
+  }
+
+  field(label, within = this.root) {
+    return within.getByLabel(label, { exact: true })
+  }
+
+  shows(text, within = this.root) {
+    return within.getByText(text).first().waitFor()
+  }
+
+  /** With `PANEL_SHOTS` set to a folder, leaves a screenshot there. */
+  async shoot(name) {
+    if (!process.env.PANEL_SHOTS) return
+    await this.page.mouse.move(0, 0)
+    const isNarrow = this.page.viewportSize().width < 640
+    await (isNarrow ? this.page : this.page.getByRole('dialog')).screenshot({
+      path: join(process.env.PANEL_SHOTS, `${name}.png`),
+      animations: 'disabled',
+    })
+  }
+}
