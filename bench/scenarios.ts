@@ -1,6 +1,7 @@
 // Each scenario returns rows of: measure, floor, ours, target, whether it is met.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { gate, says } from '../test/simulators/model.ts'
+import { recallTimes } from './recall.ts'
 import { median, memoryOf, percentile, timed } from './stage.ts'
 
 const sleepUntil = (time) => sleep(Math.max(0, time - performance.now()))
@@ -88,8 +89,23 @@ export const roundTrip = (stage) =>
     ),
   )
 
+const text = Array.from({ length: 10 }, () => 'Some words in a sentence. '.repeat(12).slice(0, 298)).join('\n\n')
+
+export const firstWordsOnTelegram = (stage) =>
+  stage.with(
+    'ours',
+    async (world) => {
+      const mei = world.member('telegram')
+      await mei.ask('warm up')
+      world.model.when('essay', says(text, { overMs: 10_000 }))
+      const first = await timed(() => Promise.all([mei.say('essay'), mei.previewing('Some')]))
+      await mei.next()
+      return [['A 10 s, 3,000-character answer on Telegram: first words', '', seconds(first), '≤ 0.4 s', first <= 400]]
+    },
+    { channel: 'telegram' },
+  )
+
 export async function firstWords(stage) {
-  const text = Array.from({ length: 10 }, () => 'Some words in a sentence. '.repeat(12).slice(0, 298)).join('\n\n')
   const results = await stage.byTurns(1, async (world) => {
     const mei = world.member('wechat')
     await mei.ask('warm up')
@@ -261,3 +277,17 @@ export const tenThousandChats = (stage) =>
       ),
     { ...unmetered, members: 10_001 },
   )
+
+export const recall = () => {
+  const times = recallTimes(100_000)
+  const p99 = percentile(times, 0.99)
+  return [
+    [
+      'Recall over 100,000 messages in one chat: median, p99',
+      '',
+      `${ms(median(times))}, ${ms(p99)}`,
+      '≤ 20 ms',
+      p99 <= 20,
+    ],
+  ]
+}
