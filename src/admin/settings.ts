@@ -33,10 +33,10 @@ function fieldAt(form: Field, path: readonly string[]): Field | undefined {
   }, form)
 }
 
-/** Those that are set in a group, and in its maps, such as headers. A group inside it has an address of its own. */
+/** Those that are set in a group, and in whatever inside it has no address of its own. */
 function secretsIn(group: Field | undefined, path: readonly string[]): string[][] {
   return Object.entries(group?.fields ?? {}).flatMap(([key, field]) => {
-    if (field.kind === 'map') return secretsIn(field, [...path, key])
+    if (field.fields && field.fields.url?.value === undefined) return secretsIn(field, [...path, key])
     return field.kind === 'secret' && field.value ? [[...path, key]] : []
   })
 }

@@ -30,7 +30,7 @@ describe("on dsh's web server", () => {
         },
         local: { enabled: false, command: 'server', args: ['hush-argument'], env: { KEY: 'hush-variable' } },
       }
-      config.media = { vision: { url: line.url, key: 'hush-vision' } }
+      config.media = { vision: { url: line.url, key: 'hush-vision' }, ocr: { key: 'hush-ocr' } }
     },
   })
   const file = () => readFileSync(world.path('parley', 'config.json'), 'utf8')
@@ -102,6 +102,7 @@ describe("on dsh's web server", () => {
     expect(await save(['mcp.web.url', elsewhere])).toEqual(again('mcp.web.headers.Authorization'))
     expect(await save(['mcp.local.args', ['other']])).toEqual(again('mcp.local.env.KEY'))
     expect(await save(['media.vision.url', elsewhere])).toEqual(again('media.vision.key'))
+    expect(await save(['media.siliconFlowUrl', elsewhere])).toEqual(again('media.ocr.key'))
     expect(await save(['accounts.spare.proxy', 'http://••••@127.0.0.1:10'])).toEqual([
       expect.stringContaining('whole of it'),
     ])

@@ -97,14 +97,20 @@ export class Panel {
     return within.getByText(text).first().waitFor()
   }
 
-  /** With `PANEL_SHOTS` set to a folder, leaves a screenshot there. */
-  async shoot(name) {
+  /** With `PANEL_SHOTS` set to a folder, leaves a screenshot there. `whole` makes the window as tall as the page. */
+  async shoot(name, { whole = false } = {}) {
+    const { page, root } = this
     if (!process.env.PANEL_SHOTS) return
-    await this.page.mouse.move(0, 0)
-    const isNarrow = this.page.viewportSize().width < 640
-    await (isNarrow ? this.page : this.page.getByRole('dialog')).screenshot({
-      path: join(process.env.PANEL_SHOTS, `${name}.png`),
-      animations: 'disabled',
-    })
+    const size = page.viewportSize()
+    const style = whole ? '[role=dialog] { height: calc(100vh - 48px) !important }' : undefined
+    if (whole)
+      await page.setViewportSize({
+        ...size,
+        height: Math.ceil((await root.locator('.pl-app').boundingBox()).height) + 130,
+      })
+    await page.mouse.move(0, 0)
+    const path = join(process.env.PANEL_SHOTS, `${name}.png`)
+    await (size.width < 640 ? page : page.getByRole('dialog')).screenshot({ path, style, animations: 'disabled' })
+    await page.setViewportSize(size)
   }
 }

@@ -10,7 +10,7 @@ import { Buttons, Switch } from '../ui/controls.tsx'
 import { Light, Note, Row, Section, type Tone } from '../ui/layout.tsx'
 import { type Item, List } from '../ui/list.tsx'
 import { Setup, type SetupTarget } from './setup.tsx'
-import { Tunnel } from './tunnel.tsx'
+import { Tunnel, takesWebhooks, useUnaddressed } from './tunnel.tsx'
 import { Usage } from './usage.tsx'
 
 const tones: Record<AccountStatus['state'], Tone> = {
@@ -63,39 +63,45 @@ function Attention({ status }: { status: Status }) {
   return <List items={items.filter(({ count }) => count > 0).map(item)} />
 }
 
-/** It stays mounted behind the other tabs, so that a look at one of them does not end a login. */
-export function Overview({ status, isShown }: { status: Status; isShown: boolean }) {
-  const [chosen, setTarget] = useState<SetupTarget>()
-  const target = chosen ?? (status.accounts.length === 0 ? {} : undefined)
+function Accounts({ status, onSetup }: { status: Status; onSetup(target: SetupTarget): void }) {
+  const isUnaddressed = useUnaddressed()
   const item = (account: AccountStatus): Item => {
     const { name, platform, state, notes, problems } = account
+    const isDeaf = state === 'receiving' && isUnaddressed(platform)
     return {
       key: name,
       title: lookUp(platforms, platform),
       facts: [name !== platform && name, ...notes.map(say)],
-      aside: <Light tone={tones[state]}>{say(health[state])}</Light>,
+      aside: <Light tone={isDeaf ? 'warn' : tones[state]}>{isDeaf ? t('noAddress') : say(health[state])}</Light>,
       below: problems.map((problem) => <Note key={problem.en} tone={tones[state]} text={problem} />),
-      detail: <AccountDetail account={account} onLogin={() => setTarget({ platform, account: name })} />,
+      detail: <AccountDetail account={account} onLogin={() => onSetup({ platform, account: name })} />,
     }
   }
-  const hasWebhook = status.accounts.some(({ platform }) => platform === 'line')
   return (
-    <>
-      {target && (
-        <div hidden={!isShown}>
-          <Setup target={target} status={status} onChange={setTarget} />
-        </div>
-      )}
-      {isShown && !target && (
-        <>
-          <Attention status={status} />
-          <Section title={t('accounts')} actions={[{ label: t('addAccount'), run: () => setTarget({}) }]}>
-            <List items={status.accounts.map(item)} />
-          </Section>
-        </>
-      )}
-      {isShown && hasWebhook && (!target || target.platform === 'line') && <Tunnel />}
-      {isShown && !target && <Usage status={status} />}
-    </>
+    <Section title={t('accounts')} actions={[{ label: t('addAccount'), run: () => onSetup({}) }]}>
+      <List items={status.accounts.map(item)} />
+    </Section>
+  )
+}
+
+/** It stays mounted behind the other tabs, so that a look at one of them does not end a login. */
+export function Overview({ status, isShown }: { status: Status; isShown: boolean }) {
+  const [chosen, setTarget] = useState<SetupTarget>()
+  const target = chosen ?? (status.accounts.every(({ platform }) => platform === 'terminal') ? {} : undefined)
+  if (target)
+    return (
+      <div hidden={!isShown}>
+        <Setup target={target} status={status} onChange={setTarget} />
+      </div>
+    )
+  return (
+    isShown && (
+      <>
+        <Attention status={status} />
+        <Accounts status={status} onSetup={setTarget} />
+        {status.accounts.some(({ platform }) => takesWebhooks(platform)) && <Tunnel />}
+        <Usage status={status} />
+      </>
+    )
   )
 }

@@ -13,6 +13,7 @@ import { Buttons, copying, Select } from '../ui/controls.tsx'
 import { Form } from '../ui/form.tsx'
 import { Fold, Light, Loaded, Note, Row, Section, Sentence } from '../ui/layout.tsx'
 import { Qr } from '../ui/qr.tsx'
+import { Tunnel, takesWebhooks, useUnaddressed } from './tunnel.tsx'
 
 const WATCH_MS = 1000
 
@@ -24,13 +25,14 @@ export interface SetupTarget {
 
 interface Progress {
   readonly steps: readonly LoginStep[]
+  readonly answered: ReadonlySet<LoginStep>
   readonly done?: LoginDone
   readonly problem?: Localized
 }
 
 /** Runs a login for as long as it is on screen. Returns how far it has got, and the way to answer an input. */
 function useLogin(request: LoginRequest): [Progress, (input: string) => void] {
-  const [progress, setProgress] = useState<Progress>({ steps: [] })
+  const [progress, setProgress] = useState<Progress>({ steps: [], answered: new Set() })
   const answer = useRef((_input: string): void => {})
   useEffect(() => {
     let isOver = false
@@ -40,19 +42,19 @@ function useLogin(request: LoginRequest): [Progress, (input: string) => void] {
       for (let input: string | undefined; !isOver; ) {
         const step = await call('continueLogin', { id, input })
         if (step.type === 'done') {
-          setProgress(({ steps }) => ({ steps, done: step }))
+          setProgress((sofar) => ({ ...sofar, done: step }))
           return refresh()
         }
-        setProgress(({ steps }) => ({ steps: [...steps, step] }))
+        setProgress((sofar) => ({ ...sofar, steps: [...sofar.steps, step] }))
         input = undefined
         if (step.type !== 'input') continue
         input = await new Promise<string>((resolve) => {
           answer.current = resolve
         })
-        setProgress(({ steps }) => ({ steps: steps.filter((other) => other !== step) }))
+        setProgress((sofar) => ({ ...sofar, answered: new Set(sofar.answered).add(step) }))
       }
     }
-    follow().catch((error: unknown) => isOver || setProgress(({ steps }) => ({ steps, problem: explain(error) })))
+    follow().catch((error: unknown) => isOver || setProgress((sofar) => ({ ...sofar, problem: explain(error) })))
     return () => {
       isOver = true
       // Otherwise a code that was left on screen could still be scanned.
@@ -78,9 +80,10 @@ function FirstAnswer({ account, status, onEnd }: { account: string; status: Stat
   const own = status.accounts.find(({ name }) => name === account)
   const turn = value.find((trace) => trace.account === account && trace.steps.some(({ state }) => state === 'running'))
   const isAnswered = turn?.state === 'delivered'
+  const isUnaddressed = useUnaddressed()
   const checks = [
-    [own?.state === 'receiving', t('isReceiving')],
-    [status.accounts.some(({ owners }) => owners > 0), t('hasOwner')],
+    [own?.state === 'receiving' && (turn !== undefined || !isUnaddressed(own.platform)), t('isReceiving')],
+    [status.accounts.some(({ platform, owners }) => platform === own?.platform && owners > 0), t('hasOwner')],
     [isAnswered, t(isAnswered ? 'answered' : 'sayHello')],
   ] as const
   return (
@@ -100,9 +103,11 @@ function FirstAnswer({ account, status, onEnd }: { account: string; status: Stat
 
 function Login(props: { request: LoginRequest; status: Status; onBack(): void; onEnd(): void }) {
   const { request, status, onBack, onEnd } = props
-  const [{ steps, done, problem }, answer] = useLogin(request)
+  const [{ steps, answered, done, problem }, answer] = useLogin(request)
   const isOver = Boolean(done ?? problem)
   const code = steps.findLast(({ type }) => type === 'qr')
+  /** What led up to the last question is of no use once the login is done. */
+  const asked = steps.findLastIndex(({ type }) => type !== 'note')
   const draw = (step: LoginStep, key: number) => {
     if (step.type === 'note')
       return (
@@ -110,7 +115,7 @@ function Login(props: { request: LoginRequest; status: Status; onBack(): void; o
           <Sentence text={step.text} />
         </p>
       )
-    if (isOver) return null
+    if (isOver || answered.has(step)) return null
     if (step.type === 'input') {
       const input = { label: say(step.text), kind: step.secret ? ('secret' as const) : undefined }
       const name = `login ${step.text.en}`
@@ -136,13 +141,14 @@ function Login(props: { request: LoginRequest; status: Status; onBack(): void; o
   }
   return (
     <div className="pl-card">
-      {steps.map(draw)}
+      {steps.map((step, index) => (done && index <= asked ? null : draw(step, index)))}
       <Note text={problem} />
       {done && (
         <p>
           <Sentence text={done.next} />
         </p>
       )}
+      {done?.account && takesWebhooks(request.platform) && <Tunnel />}
       {done?.pairing && <PairingCode {...done.pairing} />}
       {done?.account ? (
         <FirstAnswer account={done.account} status={status} onEnd={onEnd} />
@@ -221,7 +227,7 @@ export function Setup(props: { target: SetupTarget; status: Status; onChange(tar
         />
       </Section>
     )
-  const isFirst = status.accounts.length === 0
+  const isFirst = status.accounts.every(({ platform }) => platform === 'terminal')
   return (
     <Section
       title={t(isFirst ? 'welcome' : 'addAccount')}

@@ -218,6 +218,15 @@ export const labels: Record<string, Phrase> = {
     'Only these ids|僅限這些 ID（留空為所有人）|仅限这些 ID（留空为所有人）|対象の ID（空なら全員）|대상 ID(비우면 모두)',
   'proactive.prompt': 'What the agent is asked|給代理的指示|给智能体的指示|エージェントへの指示|에이전트에게 줄 지시',
 
+  schedules: 'Reminders and tasks|提醒與任務|提醒与任务|リマインダーとタスク|알림과 작업',
+  'schedules.remindersPerChat':
+    'Reminders in one chat|每個聊天的提醒數|每个聊天的提醒数|チャットごとのリマインダー数|채팅별 알림 수',
+  'schedules.tasksPerChat': 'Tasks in one chat|每個聊天的任務數|每个聊天的任务数|チャットごとのタスク数|채팅별 작업 수',
+  'schedules.reminderMinutes':
+    "A reminder's shortest repeat, in minutes|提醒的最短間隔（分鐘）|提醒的最短间隔（分钟）|リマインダーの最短間隔（分）|알림의 최소 간격(분)",
+  'schedules.taskMinutes':
+    "A task's shortest repeat, in minutes|任務的最短間隔（分鐘）|任务的最短间隔（分钟）|タスクの最短間隔（分）|작업의 최소 간격(분)",
+
   balance: 'Low balance|餘額提醒|余额提醒|残高の警告|잔액 알림',
   'balance.enabled': enabled,
   'balance.threshold': 'Low below, in yuan|低於多少人民幣時提醒|低于多少元时提醒|警告する残高（元）|알림 기준(위안)',

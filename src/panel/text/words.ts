@@ -94,6 +94,7 @@ export const words = {
   balance: 'Balance|餘額|余额|残高|잔액',
   low: 'Low|偏低|偏低|残りわずか|부족',
 
+  noAddress: 'No public address|沒有公開網址|没有公网地址|公開アドレスなし|공개 주소 없음',
   publicAddress: 'Public address|公開網址|公网地址|公開アドレス|공개 주소',
   publicAddressHint:
     'LINE delivers messages to it. Only the webhook is exposed, never dsh.|LINE 會把訊息送到這裡。只有 webhook 會公開，dsh 不會。|LINE 会把消息发到这里。只有 webhook 会公开，dsh 不会。|LINE のメッセージはここに届きます。公開されるのは Webhook だけです。|LINE이 메시지를 이곳으로 보냅니다. 웹훅만 공개되며 dsh는 공개되지 않습니다.',
