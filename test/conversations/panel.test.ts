@@ -272,8 +272,8 @@ async function tour(panel, name) {
     })
     await idle()
     await panel.shoot(`${name}-${id}-open`, { whole: true })
-    expect(await panel.root.getByRole('alert').allInnerTexts(), id).toEqual([])
-    expect(await panel.root.evaluate((root) => root.scrollWidth - root.clientWidth), id).toBe(0)
+    expect.soft(await panel.root.getByRole('alert').allInnerTexts(), id).toEqual([])
+    expect.soft(await panel.root.evaluate((root) => root.scrollWidth - root.clientWidth), id).toBe(0)
   }
 }
 
