@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import type { Bot } from '../core/bot.ts'
+import { check, forPublic, localChecks } from '../core/checkup.ts'
 import { type Localized, Problem } from '../core/i18n.ts'
 import { localCursor, localInput } from '../core/local.ts'
 import { reaches } from '../core/store/tables.ts'
@@ -82,6 +83,11 @@ export function createApi(basics: Basics, state: Bot | Localized) {
     retryHeld: method(z.object({ chat: z.int() }), ({ chat }) => retryHeld(need(running), chat)),
     discardHeld: method(z.object({ chat: z.int() }), ({ chat }) => discardHeld(need(running), chat)),
     resend: method(z.object({ chat: z.int(), message: z.int() }), (input) => resend(need(running), input)),
+    /** The doctor's report on a bot that did not start. */
+    checkFiles: () => {
+      const down = running ? [] : [check('bot', 'fail', state as Localized)]
+      return forPublic([...down, ...localChecks(basics.paths)], basics.paths)
+    },
     log: () => basics.log.tail(LOG_LINES),
     settings: () => formOf(basics.config, basics.config.preview().written),
     saveSettings: method(z.object({ changes }), (input) => saveSettings(basics.config, input.changes)),

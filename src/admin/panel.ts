@@ -25,6 +25,7 @@ const methods = [
   'discardHeld',
   'resend',
   'log',
+  'checkFiles',
   'settings',
   'saveSettings',
 ] as const satisfies (keyof Api)[]

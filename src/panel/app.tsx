@@ -111,9 +111,7 @@ export function App({ close }: { close: (() => void) | undefined }) {
               {status.problems.map((problem) => (
                 <Note key={problem.en} text={problem} />
               ))}
-              <Boundary>
-                <Overview status={status} isShown={!Page} />
-              </Boundary>
+              <Boundary>{status.model && <Overview status={status} isShown={!Page} />}</Boundary>
               <Boundary key={current}>{Page && <Page status={status} />}</Boundary>
             </>
           )}

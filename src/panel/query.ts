@@ -18,8 +18,8 @@ export function refresh(): void {
   epoch.set(epoch.get() + 1)
 }
 
-/** Loads when `key` changes, after every action, and every `everyMs` while the page is visible. */
-export function useQuery<T>(load: () => Promise<T>, { key = '', everyMs = 0 } = {}): Query<T> {
+/** Loads when `key` changes, after every action unless `isOnce`, and every `everyMs` while the page is visible. */
+export function useQuery<T>(load: () => Promise<T>, { key = '', everyMs = 0, isOnce = false } = {}): Query<T> {
   const [query, setQuery] = useState<Query<T>>({})
   const latest = useRef(load)
   const round = useCell(epoch)
@@ -43,7 +43,7 @@ export function useQuery<T>(load: () => Promise<T>, { key = '', everyMs = 0 } = 
       isCurrent = false
       clearTimeout(timer)
     }
-  }, [key, everyMs, round])
+  }, [key, everyMs, isOnce || round])
   return query
 }
 

@@ -158,8 +158,9 @@ describe("on dsh's web server", () => {
   })
 })
 
-test('on dsh 0.2 it is served behind the login, and by no raw route', async () => {
+test('on dsh 0.2 it is served behind the login, by no raw route, and also for a bot that cannot start', async () => {
   await using world = await openWorld({ boot: false, on: ['line'] })
+  writeFileSync(world.path('parley', 'parley.db'), 'not a database')
   const host = new Host02(world.home)
   const registered = Promise.withResolvers()
   host.services.connection.fetch.register = (route) => {
@@ -171,13 +172,18 @@ test('on dsh 0.2 it is served behind the login, and by no raw route', async () =
   )
   plugin.apply(host.ctx, undefined)
   const route = await registered.promise
-  const response = await route.fetch(new Request(`dsh-app://app${PATH}`, { method: 'POST', body: envelope('status') }))
+  const response = await route.fetch(
+    new Request(`dsh-app://app${PATH}`, { method: 'POST', body: envelope('checkFiles') }),
+  )
   await host.unload()
   expect(route).toMatchObject({ path: PATH, methods: ['POST'], requestBody: 'buffered' })
   expect(await response.json()).toMatchObject({
     type: 'server-response',
     rpcId: 'r1',
-    result: { ok: true, value: { value: { home: world.home } } },
+    result: {
+      ok: true,
+      value: { value: expect.arrayContaining([expect.objectContaining({ id: 'bot', result: 'fail' })]) },
+    },
   })
   expect(host.violations).toEqual([])
 })

@@ -79,7 +79,7 @@ test('from an empty home to an answer on LINE, after a wrong secret', async () =
 
   await (await panel.open('My own address')).getByRole('textbox').fill('https://bot.example.com')
   await panel.click('Use this address')
-  await panel.shows('Working', panel.row('Webhook of line'))
+  await panel.shows('Working', panel.row('Webhook (line)'))
   expect(line.endpoint).toBe('https://bot.example.com/webhook/line')
 
   const me = line.user('me')

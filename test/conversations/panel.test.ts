@@ -55,11 +55,14 @@ async function hold(text) {
   const lin = wechat.user('lin')
   model.when(text, says(`late: ${text}`))
   wechat.refusesSends = true
+  const refusals = () => world.logs().split('failed (budget)').length
+  const before = refusals()
   lin.say(text)
-  await eventually(async () => {
-    await world.advance(30_000)
-    return (await world.traces(lin)).at(-1)?.state === 'held'
-  })
+  for (const [index, wait] of [20_000, 120_000].entries()) {
+    await eventually(() => refusals() > before + index)
+    await world.advance(wait)
+  }
+  await world.reaches(lin, 'held')
   return lin
 }
 
@@ -76,10 +79,13 @@ test('a stranger is shown as text, explained, and let in', async () => {
   expect(await panel.root.locator('img').count()).toBe(0)
 
   const row = await panel.open(MARKUP)
+  await panel.field('Reach', row).waitFor()
   await panel.field('Role', row).selectOption('Owner')
+  await panel.shows('can run commands on this computer', row)
   await panel.click('Cancel', row)
   expect(await panel.field('Role', row).inputValue()).toBe('member')
   await panel.field('Role', row).selectOption('Blocked')
+  await panel.click('Apply', row)
   await eventually(
     async () => (await world.admin('people')).find(({ id }) => id === stranger.id).standing === 'blocked',
   )

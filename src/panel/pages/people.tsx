@@ -2,14 +2,13 @@ import { useState } from 'react'
 import type { ContactEntry } from '../../admin/contacts.ts'
 import type { Role } from '../../core/store/tables.ts'
 import { call } from '../api.ts'
-import { say, t, when } from '../language.ts'
+import { t, when } from '../language.ts'
 import { POLL_MS, useQuery } from '../query.ts'
-import { standings } from '../text/states.ts'
 import { Search } from '../ui/controls.tsx'
 import { Loaded, Section } from '../ui/layout.tsx'
 import { type Item, List } from '../ui/list.tsx'
 import { PAGE, Pager } from '../ui/pager.tsx'
-import { Person } from './person.tsx'
+import { Person, standingOf } from './person.tsx'
 import { PairingCode } from './setup.tsx'
 
 function itemOf(entry: ContactEntry): Item {
@@ -24,7 +23,7 @@ function itemOf(entry: ContactEntry): Item {
       messages > 0 && t('messageCount', messages),
       lastAt !== null && when(lastAt),
     ],
-    aside: !isPending && say(standings[standing]),
+    aside: !isPending && standingOf(kind, standing),
     actions: [
       isPending && { label: t('deny'), run: () => call('decide', { id, account, standing: 'denied' }) },
       isPending && {

@@ -5,7 +5,7 @@ import { ask, call } from '../api.ts'
 import { say, t } from '../language.ts'
 import { toast, useQuery } from '../query.ts'
 import { reaches, standings } from '../text/states.ts'
-import { Buttons, Confirm, type Options, Select, Switch } from '../ui/controls.tsx'
+import { Buttons, type Options, Select, Switch } from '../ui/controls.tsx'
 import { Facts, Fold, Row } from '../ui/layout.tsx'
 import { Habits, Import } from './group.tsx'
 import { Memories } from './memories.tsx'
@@ -13,29 +13,42 @@ import { Sessions } from './sessions.tsx'
 
 const decisions = ['owner', 'member', 'denied', 'blocked'] as const
 
-/** A choice, one of whose values hands this computer over and so is confirmed first. */
-function Right<T extends string>(props: {
-  label: string
-  value: string
-  options: Options
-  grave: T
+interface RightProps<T> {
+  readonly label: string
+  readonly value: string
+  readonly options: Options
+  /** The value that hands this computer over. */
+  readonly grave: T
   onChange(value: T): Promise<unknown>
-}) {
-  const { label, value, options, grave, onChange } = props
-  const [isAsking, setAsking] = useState(false)
-  const pick = (picked: string): unknown => (picked === grave ? setAsking(true) : onChange(picked as T))
+}
+
+/** It waits to be applied, because the arrow keys pass through every value on their way. */
+function Right<T extends string>({ label, value, options, grave, onChange }: RightProps<T>) {
+  const [picked, setPicked] = useState<string>()
+  const apply = (): Promise<void> => onChange(picked as T).then(() => setPicked(undefined))
   return (
     <>
-      <Row label={label}>{(id) => <Select id={id} value={value} options={options} onChange={pick} />}</Row>
-      {isAsking && (
-        <Confirm
-          question={t('ownerGets')}
-          action={{ label: t('allow'), run: () => onChange(grave) }}
-          onEnd={() => setAsking(false)}
-        />
+      <Row label={label}>
+        {(id) => <Select id={id} value={picked ?? value} options={options} onChange={setPicked} />}
+      </Row>
+      {picked !== undefined && picked !== value && (
+        <Buttons
+          actions={[
+            { label: t('cancel'), run: () => setPicked(undefined) },
+            { label: t('apply'), tone: 'primary', run: apply },
+          ]}
+        >
+          <span className="pl-title pl-hint" role="status">
+            {picked === grave && t('ownerGets')}
+          </span>
+        </Buttons>
       )}
     </>
   )
+}
+
+export function standingOf(kind: ContactEntry['kind'], standing: ContactEntry['standing']): string {
+  return kind === 'group' && standing === 'member' ? t('approved') : say(standings[standing])
 }
 
 function Persona({ contact }: { contact: number }) {
@@ -79,7 +92,7 @@ export function Person({ entry }: { entry: ContactEntry }) {
       <Right<(typeof decisions)[number]>
         label={t('role')}
         value={standing}
-        options={roles.map((role) => [role, say(standings[role])])}
+        options={roles.map((role) => [role, standingOf(kind, role)])}
         grave="owner"
         onChange={(picked) => call('decide', { id, account, standing: picked })}
       />
@@ -107,7 +120,7 @@ export function Person({ entry }: { entry: ContactEntry }) {
         </>
       )}
       <Facts facts={[['ID', id], ...(folder ? [[t('folder'), folder] as const] : [])]} />
-      {chat !== undefined && (
+      {chat !== undefined && standing !== 'pending' && (
         <Buttons
           actions={[
             {

@@ -15,7 +15,7 @@ export const words = {
     'This part could not be shown: {0}|無法顯示這個部分：{0}|无法显示这一部分：{0}|この部分を表示できません: {0}|이 부분을 표시할 수 없습니다: {0}',
 
   add: 'Add|新增|添加|追加|추가',
-  allow: 'Allow|允許|允许|許可|허용',
+  apply: 'Apply|套用|应用|適用|적용',
   back: 'Back|返回|返回|戻る|뒤로',
   cancel: 'Cancel|取消|取消|キャンセル|취소',
   close: 'Close|關閉|关闭|閉じる|닫기',
@@ -111,7 +111,7 @@ export const words = {
   ownAddressHint:
     'An HTTPS address that forwards to the webhook port|轉送到 webhook 連接埠的 HTTPS 網址|转发到 webhook 端口的 HTTPS 地址|Webhook のポートに転送する HTTPS アドレス|웹훅 포트로 전달하는 HTTPS 주소',
   useAddress: 'Use this address|使用這個網址|使用这个地址|このアドレスを使う|이 주소 사용',
-  webhookOf: 'Webhook of {0}|{0} 的 webhook|{0} 的 webhook|{0} の Webhook|{0}의 웹훅',
+  webhookOf: 'Webhook ({0})|Webhook（{0}）|Webhook（{0}）|Webhook（{0}）|웹훅({0})',
   setWebhook: 'Set the webhook|設定 webhook|设置 webhook|Webhook を設定|웹훅 설정',
   testWebhook: 'Test it|測試|测试|テスト|테스트',
   loseAddress:
@@ -122,6 +122,7 @@ export const words = {
   inviteMember: 'Invite a member|邀請成員|邀请成员|メンバーを招待|멤버 초대',
   addOwner: 'Add an owner|新增擁有者|添加主人|オーナーを追加|소유자 추가',
   approve: 'Approve|核准|批准|承認|승인',
+  approved: 'Approved|已核准|已批准|承認済み|승인됨',
   deny: 'Deny|拒絕|拒绝|却下|거절',
   group: 'Group|群組|群|グループ|그룹',
   messageCount: 'Messages: {0}|{0} 則訊息|{0} 条消息|{0} 件|메시지 {0}건',

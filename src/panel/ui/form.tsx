@@ -37,6 +37,8 @@ export function Form<Name extends string>(props: Props<Name>) {
   const textOf = (key: string, input: Input): string => typed[key] ?? input.initial ?? input.options?.[0]?.[0] ?? ''
   const values = Object.fromEntries(entries.map(([key, input]) => [key, textOf(key, input)])) as Record<Name, string>
 
+  const isShort = entries.length === 1
+
   const send = (event: FormEvent): void => {
     event.preventDefault()
     setProblem(undefined)
@@ -75,11 +77,15 @@ export function Form<Name extends string>(props: Props<Name>) {
   }
 
   return (
-    <form className="pl-form" onSubmit={send}>
+    <form className={isShort ? 'pl-form pl-short' : 'pl-form'} onSubmit={send}>
       {entries.map(draw)}
       <Note text={problem} />
       <Buttons actions={actions ?? []}>
-        <button type="submit" className="pl-button pl-primary" aria-busy={isBusy}>
+        <button
+          type="submit"
+          className={isShort && !takesFocus ? 'pl-button' : 'pl-button pl-primary'}
+          aria-busy={isBusy}
+        >
           {submit}
         </button>
       </Buttons>

@@ -31,7 +31,7 @@ function Entry({ title, facts = [], aside, below, actions, detail }: Omit<Item, 
     </>
   )
   return (
-    <li>
+    <li className={isOpen ? 'pl-open' : undefined}>
       <div className="pl-entry">
         {detail ? (
           <button type="button" className="pl-opener" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
