@@ -85,7 +85,7 @@ export function createApi(basics: Basics, state: Bot | Localized) {
     resend: method(z.object({ chat: z.int(), message: z.int() }), (input) => resend(need(running), input)),
     /** The doctor's report on a bot that did not start. */
     checkFiles: () => {
-      const down = running ? [] : [check('bot', 'fail', state as Localized)]
+      const down = running ? [] : [check('running', 'fail', state as Localized)]
       return forPublic([...down, ...localChecks(basics.paths)], basics.paths)
     },
     log: () => basics.log.tail(LOG_LINES),

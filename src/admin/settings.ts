@@ -37,7 +37,8 @@ function fieldAt(form: Field, path: readonly string[]): Field | undefined {
 function secretsIn(group: Field | undefined, path: readonly string[]): string[][] {
   return Object.entries(group?.fields ?? {}).flatMap(([key, field]) => {
     if (field.fields && field.fields.url?.value === undefined) return secretsIn(field, [...path, key])
-    return field.kind === 'secret' && field.value ? [[...path, key]] : []
+    const isSecret = field.kind === 'secret' ? field.value : key === 'args' && String(field.value).includes(VEIL)
+    return isSecret ? [[...path, key]] : []
   })
 }
 

@@ -101,6 +101,10 @@ describe("on dsh's web server", () => {
     expect(await save(['accounts.spare.proxy', undefined])).toEqual(again('accounts.spare.token'))
     expect(await save(['mcp.web.url', elsewhere])).toEqual(again('mcp.web.headers.Authorization'))
     expect(await save(['mcp.local.args', ['other']])).toEqual(again('mcp.local.env.KEY'))
+    expect(await save(['mcp.local.command', 'other'])).toEqual([
+      ...again('mcp.local.args'),
+      ...again('mcp.local.env.KEY'),
+    ])
     expect(await save(['media.vision.url', elsewhere])).toEqual(again('media.vision.key'))
     expect(await save(['media.siliconFlowUrl', elsewhere])).toEqual(again('media.ocr.key'))
     expect(await save(['accounts.spare.proxy', 'http://••••@127.0.0.1:10'])).toEqual([
@@ -182,7 +186,7 @@ test('on dsh 0.2 it is served behind the login, by no raw route, and also for a 
     rpcId: 'r1',
     result: {
       ok: true,
-      value: { value: expect.arrayContaining([expect.objectContaining({ id: 'bot', result: 'fail' })]) },
+      value: { value: expect.arrayContaining([expect.objectContaining({ id: 'running', result: 'fail' })]) },
     },
   })
   expect(host.violations).toEqual([])

@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { DatabaseSync } from 'node:sqlite'
 import { Rolldown } from 'tsdown'
 import { afterAll, describe, expect, test } from 'vitest'
 import { CloudflareSimulator, cloudflared } from '../simulators/cloudflare.ts'
@@ -298,12 +299,24 @@ describe('every page', () => {
       text: 'Water the tomatoes',
       at: world.clock.now() + DAY,
     })
+    const database = new DatabaseSync(world.path('parley', 'parley.db'), { timeout: 5000 })
+    database.exec(`
+      WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 28)
+      INSERT INTO spending SELECT date('now', -i || ' days'), 'earlier', 0, 1e4, 0, (i * i * 7 % 11 + 30 - i) * 1e4 FROM n`)
+    database.close()
     const { page, panel } = await at('Overview')
+    await panel.root.getByRole('button', { name: /Cache hits\s*9\d%/ }).waitFor()
+    await panel.root.getByRole('button', { name: 'Tokens' }).click()
+    await panel.shoot('overview', { whole: true })
     await tour(panel, 'light')
     await page.emulateMedia({ colorScheme: 'dark' })
     await page.locator('body[data-ds-dark-theme]').waitFor()
     await panel.field('Language of this page').selectOption('zh-CN')
     await tour(panel, 'dark-chinese')
+    await panel.tab('设置')
+    await panel.field('成员可自选模型').click()
+    await panel.shoot('settings')
+    await panel.click('放弃')
     await page.emulateMedia({ colorScheme: 'light' })
     await panel.field('本页语言').selectOption('en')
     await page.setViewportSize({ width: 360, height: 740 })
