@@ -54,7 +54,7 @@ export function lookUp(table: Readonly<Record<string, Phrase>>, key: string, oth
   return phrase ? say(phrase) : otherwise
 }
 
-export function fill(phrase: Phrase, ...args: (string | number)[]): string {
+function fill(phrase: Phrase, ...args: (string | number)[]): string {
   return say(phrase).replace(/\{(\d)\}/g, (_, index) => (args[Number(index)] ?? '').toLocaleString(language()))
 }
 

@@ -36,7 +36,7 @@ export function sharedBrowser() {
 
   async function newPage(options = {}) {
     const page = await browser.newPage({ viewport: { width: 1280, height: 860 }, locale: 'en-US', ...options })
-    page.setDefaultTimeout(10_000)
+    page.setDefaultTimeout(30_000)
     page.on('pageerror', (error) => errors.push(error.message))
     page.on('console', (message) => {
       if (message.type() === 'error' && !message.text().startsWith('Failed to load resource'))

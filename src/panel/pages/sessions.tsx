@@ -1,10 +1,11 @@
-import type { SessionView } from '../../features/sessions/methods.ts'
-import { ask } from '../api.ts'
+import { ask, type Output } from '../api.ts'
 import { t, when } from '../language.ts'
 import { toast, useQuery } from '../query.ts'
 import { type Options, Select } from '../ui/controls.tsx'
 import { Form } from '../ui/form.tsx'
 import { Fold, Loaded, Row } from '../ui/layout.tsx'
+
+type SessionView = Output<'sessions.bind'>
 
 function Model({ session }: { session: SessionView }) {
   const models = useQuery(() => ask('models.list', undefined)).value?.models ?? []
