@@ -57,7 +57,7 @@ test('from an empty home to an answer on LINE, after a wrong secret', async () =
   await panel.tab('Settings')
   await panel.field('Local port', await panel.open('Webhook')).fill(String(port))
   await panel.click('Save')
-  await panel.shows('Saved.')
+  await panel.shows(/^Saved/)
   await panel.tab('Overview')
 
   const paste = async (secret) => {

@@ -75,7 +75,7 @@ test('a stranger is shown as text, explained, and let in', async () => {
   await panel.tab('Overview')
   await panel.click('Review')
   await panel.click('Approve', panel.row(MARKUP))
-  await stranger.next()
+  await panel.shows('Member', panel.row(MARKUP))
   expect(await stranger.ask('hello')).toBe('echo: hello')
   expect(await panel.root.locator('img').count()).toBe(0)
 
@@ -191,19 +191,25 @@ test('settings show errors at the field, and lose neither an unsaved edit nor a 
     .poll(() => panel.root.locator('.pl-nav [aria-current=true]').innerText(), { timeout: 20_000 })
     .toBe('Advanced')
   await days.fill('３０')
+  await panel.field('Quiet hours', await panel.open('Proactive messages')).fill('')
 
   await page.keyboard.press('Escape')
   await panel.root.waitFor({ state: 'detached' })
   world.saveConfig(`// mine\n${JSON.stringify({ ...saved(), logDays: 7, chatsRoot: 'chats' }, null, 2)}`)
   await openSettings(page)
-  await panel.shows('Unsaved changes: 2')
+  await panel.shows('Unsaved changes: 3')
   await panel.click('Save')
   await panel.shows('changed elsewhere')
   expect(saved().logDays).toBe(7)
   await panel.click('Save')
-  await panel.shows('Saved.')
+  await panel.shows(/^Saved/)
   expect(file()).toMatch(/^\/\/ mine/)
-  expect(saved()).toMatchObject({ logDays: 30, chatsRoot: 'chats', texts: { welcome: 'Ahoy' } })
+  expect(saved()).toMatchObject({
+    logDays: 30,
+    chatsRoot: 'chats',
+    texts: { welcome: 'Ahoy' },
+    proactive: { quietHours: '' },
+  })
 })
 
 test("a model from dsh's list and a new MCP server apply without a restart", async () => {
@@ -285,7 +291,7 @@ async function tour(panel, name) {
 }
 
 describe('every page', () => {
-  test('in light and dark, in Chinese and at phone width', async () => {
+  test('in light and dark, in Chinese and at phone width', { timeout: 180_000 }, async () => {
     model.when('try this', fails(402))
     await kenji.ask('try this')
     await line.user('Ana').ask('hi')

@@ -99,7 +99,7 @@ export function Setting(props: Props) {
   const { field, path, pattern, removal, opens, label = labelOf(pattern) } = props
   const options = useContext(LiveOptions)[pattern]
   const isInside = (other: { path: Path }): boolean =>
-    isUnder(other.path, path) && (other.path.length < 2 || !placed.has(other.path.join('.')))
+    isUnder(other.path, path) && !placed.has(`${pattern}.${other.path[path.length]}`)
   const isWrong = useCell(refusals).some(isInside)
   const isEdited = [...useCell(edits).values()].some(isInside)
   if (!field.fields) return <Value field={field} path={path} label={label} options={options} removal={removal} />

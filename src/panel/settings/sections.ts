@@ -6,7 +6,17 @@ export const sections = {
   model: ['agents.provider', 'agents.model', 'agents.effort', 'membersChooseModel', 'balance', 'caps'],
   accounts: ['accounts'],
   personality: ['personas', 'memory', 'recall', 'jokes', 'memes', 'tieba', 'proactive'],
-  media: ['media'],
+  media: [
+    'media.pictures',
+    'media.stickers',
+    'media.modlens',
+    'media.siliconFlowKey',
+    'media.vision',
+    'media.ocr',
+    'media.transcription',
+    'media.speech',
+    'media.drawing',
+  ],
   mcp: ['mcp'],
   advanced: ['chatsRoot', 'workspacesRoot', 'logDays', 'webhook', 'tunnel'],
 } as const

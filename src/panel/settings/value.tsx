@@ -7,6 +7,9 @@ import { type Action, Button, type Options, Select, Switch } from '../ui/control
 import { Row } from '../ui/layout.tsx'
 import { edit, edits, isUnder, keyOf, type Path, refusals, undo } from './draft.ts'
 
+const LONG = 60
+const isAddress = (text: string): boolean => text.includes('://')
+
 function textOf({ kind }: Field, value: unknown): string {
   if (value === undefined || kind === 'secret') return ''
   if (kind === 'list' && Array.isArray(value)) return value.join('\n')
@@ -60,9 +63,12 @@ export function Value({ field, path, label, options, removal }: Props) {
   const { kind, stamp, initial, description } = field
   const draft = useCell(edits).get(keyOf(path))
   const value = draft ? draft.value : field.value
-  const text = draft?.typed ?? textOf(field, value)
+  const isLong = kind === 'text' && String(initial).length > LONG && !isAddress(String(initial))
+  // A default that may be reworded or emptied is put in the field, where a placeholder could be neither.
+  const start = isLong || field.mayBeEmpty ? initial : undefined
+  const text = draft?.typed ?? textOf(field, value ?? start)
   const type = (typed: string): void => {
-    const isAsBefore = typed === textOf(field, field.value)
+    const isAsBefore = typed === textOf(field, field.value ?? start)
     if (isAsBefore) undo(path)
     else edit(path, { typed, value: readTyped(field, typed), stamp })
   }
@@ -88,6 +94,7 @@ export function Value({ field, path, label, options, removal }: Props) {
       onChange: ({ target }: { target: { value: string } }) => type(target.value),
     }
     if (kind === 'list' || kind === 'json') return <textarea rows={Math.min(6, text.split('\n').length)} {...typing} />
+    if (isLong) return <textarea rows={4} {...typing} />
     if (kind === 'secret') return <input type="password" autoComplete="new-password" {...typing} />
     return <input className={`pl-${kind}`} inputMode={kind === 'number' ? 'decimal' : undefined} {...typing} />
   }

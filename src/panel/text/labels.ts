@@ -179,7 +179,7 @@ export const labels: Record<string, Phrase> = {
   'memes.perReply': 'Most in one reply|每則回覆最多張數|每条回复最多张数|1 回の返信の上限|답장당 최대 개수',
   'memes.sample': 'How many to choose from|每回合的候選數|每回合的候选数|候補の数|후보 개수',
 
-  media: 'Vision and voice|視覺與語音|视觉与语音|画像と音声|시각과 음성',
+  media: 'Files and media|檔案與媒體|文件与媒体|ファイルとメディア|파일과 미디어',
   'media.maxBytes':
     'Largest file, in bytes|檔案大小上限（位元組）|文件大小上限（字节）|ファイルの上限（バイト）|최대 파일 크기(바이트)',
   'media.pictures': 'Understand pictures|理解圖片|理解图片|画像を理解する|그림 이해',
