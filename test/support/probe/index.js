@@ -19,7 +19,13 @@ export function apply(ctx) {
       return () => timers.delete(timer) && clearTimeout(timer.handle)
     },
   })
+  let memes
   const actions = {
+    /** Stands in for the dsh-meme plugin. */
+    memes(library) {
+      if (!memes) ctx.provide('dshMeme', { search: () => ({ ok: true, memes }) })
+      memes = library
+    },
     offset(value) {
       offset = value
       for (const timer of [...timers].sort((a, b) => a.due - b.due)) arm(timer)
