@@ -1,4 +1,5 @@
 import type { Feature } from '../core/bot.ts'
+import { importer } from '../importer/index.ts'
 import { access } from './access/index.ts'
 import { alerts } from './alerts/index.ts'
 import { approvals } from './approvals/index.ts'
@@ -24,6 +25,7 @@ import { quiet } from './quiet/index.ts'
 import { recall } from './recall/index.ts'
 import { reminders } from './reminders/index.ts'
 import { sessions } from './sessions/index.ts'
+import { setup } from './setup/index.ts'
 import { tasks } from './tasks/index.ts'
 import { tunnel } from './tunnel/index.ts'
 import { usage } from './usage/index.ts'
@@ -59,4 +61,6 @@ export const features: readonly Feature[] = [
   groups,
   tunnel,
   doctor,
+  importer,
+  setup,
 ]
