@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { request } from 'node:http'
-import { DatabaseSync } from 'node:sqlite'
 import { text } from 'node:stream/consumers'
 import { pathToFileURL } from 'node:url'
 import { describe, expect, test } from 'vitest'
 import { Host02 } from '../support/host-0.2.ts'
+import { seed } from '../support/seed.ts'
 import { openWorld, sharedWorld } from '../support/worlds.ts'
 
 const PATH = '/api/dsh-parley/rpc'
@@ -148,14 +148,15 @@ describe("on dsh's web server", () => {
   })
 
   test('10,000 chats come a page at a time, requests first', async () => {
-    const database = new DatabaseSync(world.path('parley', 'parley.db'), { timeout: 5000 })
-    database.exec(`
+    await seed(
+      world,
+      `
       WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 10000)
       INSERT INTO contacts (account_id, kind, remote_id, name, standing, decided_at)
       SELECT 1, 'person', 'crowd' || i, 'Person ' || i, iif(i = 9000, 'pending', 'member'), 0 FROM n;
       INSERT INTO chats (contact_id, account_id, kind, remote_id, thread, folder)
-      SELECT id, 1, 'direct', remote_id, '', remote_id FROM contacts WHERE remote_id LIKE 'crowd%'`)
-    database.close()
+      SELECT id, 1, 'direct', remote_id, '', remote_id FROM contacts WHERE remote_id LIKE 'crowd%'`,
+    )
     const { value: page } = await reply('contacts', { search: 'crowd', count: 15 })
     expect([page.total, page.entries.length, page.entries[0].name]).toEqual([10_000, 15, 'Person 9000'])
     expect((await reply('contacts', { search: 'person 9999', count: 15 })).value.total).toBe(1)

@@ -1,6 +1,5 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { DatabaseSync } from 'node:sqlite'
 import { Rolldown } from 'tsdown'
 import { afterAll, describe, expect, test } from 'vitest'
 import { CloudflareSimulator, cloudflared } from '../simulators/cloudflare.ts'
@@ -10,6 +9,7 @@ import { openSettings, Panel, sharedBrowser } from '../support/browser.ts'
 import { eventually, root } from '../support/dsh.ts'
 import { png } from '../support/files.ts'
 import { writeJson } from '../support/personas.ts'
+import { seed } from '../support/seed.ts'
 import { sharedWorld } from '../support/worlds.ts'
 
 const DAY = 24 * 3600_000
@@ -305,11 +305,13 @@ describe('every page', () => {
       text: 'Water the tomatoes',
       at: world.clock.now() + DAY,
     })
-    const database = new DatabaseSync(world.path('parley', 'parley.db'), { timeout: 5000 })
-    database.exec(`
+    await seed(
+      world,
+      `
       WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 28)
-      INSERT INTO spending SELECT date('now', -i || ' days'), 'earlier', 0, 1e4, 0, (i * i * 7 % 11 + 30 - i) * 1e4 FROM n`)
-    database.close()
+      INSERT INTO spending SELECT date('now', -i || ' days'), 'earlier', 0, 1e4, 0, (i * i * 7 % 11 + 30 - i) * 1e4 FROM n`,
+    )
+    await eventually(async () => (await world.call('tunnel.status')).webhooks[0]?.state === 'working')
     const { page, panel } = await at('Overview')
     await panel.root.getByRole('button', { name: /Cache hits\s*9\d%/ }).waitFor()
     await panel.root.getByRole('button', { name: 'Tokens' }).click()
