@@ -54,7 +54,7 @@ const tasks = {
   prepare: build,
   check() {
     must('biome', ['ci', '--error-on-warnings', '--colors=off'])
-    must('tsc', [])
+    must('tsc', ['--build', 'src/panel'])
     must('depcruise', ['src'])
     must('knip', [])
   },

@@ -1,5 +1,6 @@
 import { once } from 'node:events'
 import { createApi } from './admin/api.ts'
+import { servePanel } from './admin/panel.ts'
 import { serveAdmin } from './admin/server.ts'
 import { platforms } from './channels/index.ts'
 import { type Bot, createBot } from './core/bot.ts'
@@ -103,6 +104,7 @@ export async function serve(host: Host, rowConfig: unknown): Promise<void> {
     }
     const api = createApi({ paths, config, log }, bot)
     host.publish(createServices(api))
+    servePanel(host.panel, api, log)
     await serveAdmin(paths, api, log).then(
       (close) => cleanups.push(close),
       (error: unknown) => tell(explain(error)),

@@ -35,6 +35,7 @@ export class Accounts {
   readonly #bot: Bot
   readonly #running = new Map<number, Running>()
   readonly #duplicates = new Map<string, Localized>()
+  readonly #switched = new Map<string, boolean>()
   readonly #secretVariables = new Set<string>()
   readonly #listeners: ((account: Account) => void)[] = []
 
@@ -92,6 +93,17 @@ export class Accounts {
     this.reconcile(({ health }) => health.state !== 'receiving')
   }
 
+  /** Starts or stops an account whatever its `enabled` says, until that says the same or dsh is next started. */
+  switch(name: string, on: boolean): void {
+    this.#switched.set(name, on)
+    this.reconcile()
+  }
+
+  #isOn(name: string, { enabled }: AccountSettings): boolean {
+    if (this.#switched.get(name) === enabled) this.#switched.delete(name)
+    return this.#switched.get(name) ?? enabled
+  }
+
   /** Starts, stops and restarts channels until they match the config. */
   reconcile(restart: (account: Account) => boolean = () => false): void {
     const { config, tasks } = this.#bot
@@ -136,7 +148,9 @@ export class Accounts {
       )?.account_id
     const candidates = config.accounts
       .flatMap(({ name, settings }) =>
-        settings?.enabled ? { name, settings, ids: this.#platformOf(settings).identify(settings) } : [],
+        settings && this.#isOn(name, settings)
+          ? { name, settings, ids: this.#platformOf(settings).identify(settings) }
+          : [],
       )
       .map((entry) => ({ ...entry, known: stored(entry.settings.platform, entry.ids[0]) !== undefined }))
       // An account known by its surest id claims its history before another can through a weaker one.

@@ -1,9 +1,11 @@
 import { type Clock, systemClock } from '../core/clock.ts'
+import type { PanelPort } from '../core/ports/panel.ts'
 import { unlessAborted } from '../core/tasks.ts'
 import { createHarness, type Needs } from './harness.ts'
 import { homeOf } from './home.ts'
 import { spareListCache } from './list-cache.ts'
 import { Policy } from './policy.ts'
+import { panelPort } from './ports/panel.ts'
 import type { Context } from './types.ts'
 import { Walls } from './walls/walls.ts'
 
@@ -13,6 +15,8 @@ export interface Host {
   readonly clock: Clock
   /** Aborts when the plugin is unloaded. */
   readonly signal: AbortSignal
+  /** Apart from the harness, so that the panel can say why a bot did not start. */
+  readonly panel: PanelPort
   harness(needs: Needs): ReturnType<typeof createHarness>
   /** Offers `ctx.parley` to other plugins, and `ctx.weixin` unless one of them provides that. */
   publish(services: { parley: unknown; weixin: unknown }): void
@@ -32,6 +36,7 @@ export function attach(ctx: Context, main: (host: Host) => Promise<void>): void 
         home: homeOf(ctx),
         clock: ctx.get('parleyClock') ?? systemClock,
         signal,
+        panel: panelPort(ctx),
         harness: (needs) => createHarness(ctx, policy, walls, needs),
         publish({ parley, weixin }) {
           ctx.provide('parley', parley)

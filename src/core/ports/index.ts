@@ -2,7 +2,6 @@ import type { BillingPort } from './billing.ts'
 import type { ForgettingPort } from './forgetting.ts'
 import type { McpPort } from './mcp.ts'
 import type { MediaPort } from './media.ts'
-import type { PanelPort } from './panel.ts'
 import type { PersonasPort } from './personas.ts'
 import type { SetupPort } from './setup.ts'
 import type { WatchingPort } from './watching.ts'
@@ -13,7 +12,6 @@ export interface Ports {
   readonly forgetting: ForgettingPort
   readonly mcp: McpPort
   readonly media: MediaPort
-  readonly panel: PanelPort
   readonly personas: PersonasPort
   readonly setup: SetupPort
   readonly watching: WatchingPort

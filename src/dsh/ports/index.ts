@@ -4,7 +4,6 @@ import { forgettingPort } from './forgetting.ts'
 import { mcpPort } from './mcp.ts'
 import { mediaPort } from './media.ts'
 import type { PortNeeds } from './needs.ts'
-import { panelPort } from './panel.ts'
 import { personasPort } from './personas.ts'
 import { setupPort } from './setup.ts'
 import { watchingPort } from './watching.ts'
@@ -15,7 +14,6 @@ export function createPorts(needs: PortNeeds): Ports {
     forgetting: forgettingPort(needs),
     mcp: mcpPort(needs),
     media: mediaPort(needs),
-    panel: panelPort(needs),
     personas: personasPort(needs),
     setup: setupPort(needs),
     watching: watchingPort(needs),

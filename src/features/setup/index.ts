@@ -55,7 +55,7 @@ async function apply(bot: Bot, values: Values): Promise<Applied> {
   ])
   if (deepseek) await harness.setup.useDeepSeek(deepseek)
   if (endpoint) await harness.setup.useEndpoint(endpoint)
-  for (const { path, value } of changes) editConfigFile(paths.config, path.slice(0, -1), { [path.at(-1) ?? '']: value })
+  if (changes.length > 0) editConfigFile(paths.config, changes)
   // Once, so that no account starts with half of its keys.
   config.reload()
   return applied
