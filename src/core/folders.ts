@@ -1,8 +1,8 @@
 import { lstat, mkdir, readdir, realpath, stat, writeFile } from 'node:fs/promises'
-import { dirname, join, parse, relative, resolve } from 'node:path'
+import { dirname, join, relative, resolve } from 'node:path'
 import type { Bot } from './bot.ts'
 import { errorCode, Problem } from './i18n.ts'
-import { safeName } from './media/names.ts'
+import { freeName, safeName } from './media/names.ts'
 import { expand, isWithin } from './paths.ts'
 import type { Chat, Reach } from './store/tables.ts'
 
@@ -98,9 +98,7 @@ export class Folders {
       if (!chat) await this.ensureRoom(folder, bytes.length)
       const place = await locate(folder, subfolder)
       await mkdir(place, { recursive: true, mode: 0o700 })
-      const { name: stem, ext } = parse(safeName(name))
-      let free = stem + ext
-      for (let copy = 2; await lstat(join(place, free)).catch(() => undefined); copy++) free = `${stem}-${copy}${ext}`
+      const free = await freeName(place, safeName(name))
       await writeFile(join(place, free), bytes, { flag: 'wx', mode: 0o600 })
       await then?.(join(place, free))
       return chat ? join(place, free) : `${subfolder}/${free}`

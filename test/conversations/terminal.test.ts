@@ -58,8 +58,8 @@ describe('fullscreen', () => {
     tmux.enter(`/attach '${world.path('user', '筆記 1.txt')}'`)
     await tmux.shows('+ 筆記 1.txt')
     tmux.enter('send it back')
-    await tmux.shows(/\(2\)\.txt[\s\S]*Both sent/)
-    for (const name of ['筆記 1.txt', '筆記 1 (2).txt'])
+    await tmux.shows(/1-2\.txt[\s\S]*Both sent/)
+    for (const name of ['筆記 1.txt', '筆記 1-2.txt'])
       expect(readFileSync(world.path('user', 'Downloads', name), 'utf8')).toBe('ATTACHED-WORDS')
   })
 

@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { constants, createReadStream } from 'node:fs'
 import { copyFile, mkdir } from 'node:fs/promises'
 import { homedir } from 'node:os'
-import { basename, join, parse } from 'node:path'
+import { basename, join } from 'node:path'
 import {
   type Attachment,
   type Channel,
@@ -11,8 +11,9 @@ import {
   type OutFile,
   SendError,
 } from '../../core/channel.ts'
-import { describe, errorCode } from '../../core/i18n.ts'
+import { describe } from '../../core/i18n.ts'
 import { LOCAL_USER, type LocalInput } from '../../core/local.ts'
+import { freeName } from '../../core/media/names.ts'
 import { expand } from '../../core/paths.ts'
 import { commonMark, type Markup } from '../../core/text/markup.ts'
 import type { Settings } from './index.ts'
@@ -36,17 +37,13 @@ function eventOf(input: LocalInput): InboundEvent {
 
 /** Never over a file that is there. */
 async function save(file: OutFile, folder: string): Promise<string> {
-  const { name, ext } = parse(file.name)
-  for (let copy = 1; ; copy++) {
-    const path = join(folder, copy === 1 ? file.name : `${name} (${copy})${ext}`)
-    try {
-      await mkdir(folder, { recursive: true })
-      await copyFile(file.path, path, constants.COPYFILE_EXCL)
-      return path
-    } catch (error) {
-      const isTaken = errorCode(error) === 'EEXIST' && (error as NodeJS.ErrnoException).syscall === 'copyfile'
-      if (!isTaken) throw new SendError('rejected', describe(error))
-    }
+  try {
+    await mkdir(folder, { recursive: true })
+    const path = join(folder, await freeName(folder, file.name))
+    await copyFile(file.path, path, constants.COPYFILE_EXCL)
+    return path
+  } catch (error) {
+    throw new SendError('rejected', describe(error))
   }
 }
 

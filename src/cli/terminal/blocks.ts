@@ -6,7 +6,7 @@ import { accent, bold, dim, good, markdownTheme } from './theme.ts'
 
 /** The argument that best says what a call does, most telling first. */
 const TELLING = ['command', 'description', 'file_path', 'path', 'pattern', 'query', 'url']
-const TODO_MARKS: Record<string, string> = { completed: good('✓'), in_progress: accent('▸') }
+const STEP_MARKS: Record<string, string> = { completed: good('✓'), in_progress: accent('▸') }
 
 const oneLine = (value: unknown): string => inert(String(value)).replace(/\s+/g, ' ')
 const line = (text: string): Component => new TruncatedText(text, 1, 0)
@@ -29,7 +29,7 @@ function call(name: string, json: string): Component[] {
   const args = argumentsOf(json)
   const title = `${accent(name.startsWith('subagent') ? '↳' : '●')} ${bold(oneLine(name))}`
   if (Array.isArray(args.todos)) {
-    const rows = args.todos.map((todo) => line(`  ${TODO_MARKS[todo?.status] ?? dim('○')} ${oneLine(todo?.content)}`))
+    const rows = args.todos.map((todo) => line(`  ${STEP_MARKS[todo?.status] ?? dim('○')} ${oneLine(todo?.content)}`))
     return [line(title), ...rows]
   }
   const detail = [...TELLING.map((key) => args[key]), ...Object.values(args)].find((value) => typeof value === 'string')

@@ -1,4 +1,5 @@
-import { extname } from 'node:path'
+import { readdir } from 'node:fs/promises'
+import { extname, parse } from 'node:path'
 
 /** Well within the 255 bytes that file systems allow, at four bytes a character. */
 const STEM_LENGTH = 55
@@ -13,6 +14,15 @@ export function safeName(name: string, fallback = 'file'): string {
   const extension = /^\.\w{1,10}$/.test(extname(plain)) ? extname(plain) : ''
   const stem = [...plain.slice(0, plain.length - extension.length)].slice(0, STEM_LENGTH).join('') || fallback
   return stem.replace(/^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))/i, '_') + extension
+}
+
+/** `name`, or a numbered one if `folder` has it already. Case is ignored, as some file systems do. */
+export async function freeName(folder: string, name: string): Promise<string> {
+  const taken = new Set((await readdir(folder)).map((entry) => entry.toLowerCase()))
+  const { name: stem, ext } = parse(name)
+  let free = name
+  for (let copy = 2; taken.has(free.toLowerCase()); copy++) free = `${stem}-${copy}${ext}`
+  return free
 }
 
 export function sizeOf(bytes: number): string {

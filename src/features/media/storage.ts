@@ -1,6 +1,6 @@
 import { createWriteStream } from 'node:fs'
 import { constants, copyFile, lstat, mkdir, mkdtemp, readdir, rm, stat } from 'node:fs/promises'
-import { extname, join } from 'node:path'
+import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import type { Generated, Selectable } from 'kysely'
 import type { Bot } from '../../core/bot.ts'
@@ -8,6 +8,7 @@ import { DAY, HOUR } from '../../core/clock.ts'
 import { bytesIn, locate } from '../../core/folders.ts'
 import { Problem } from '../../core/i18n.ts'
 import { lean } from '../../core/media/lean.ts'
+import { freeName } from '../../core/media/names.ts'
 import { SHELF_MS, shelfOf } from '../../core/media/shelf.ts'
 import { stagingOf } from '../../core/media/stage.ts'
 import { type Bytes, TooLarge } from '../../core/media/transfer.ts'
@@ -109,11 +110,7 @@ export class Storage {
       const area = about.message_id === null ? 'generated' : 'received'
       const place = await locate(folder, area)
       await mkdir(place, { recursive: true, mode: 0o700 })
-      const taken = new Set((await readdir(place)).map((entry) => entry.toLowerCase()))
-      const extension = extname(name)
-      let free = name
-      for (let copy = 2; taken.has(free.toLowerCase()); copy++)
-        free = `${name.slice(0, name.length - extension.length)}-${copy}${extension}`
+      const free = await freeName(place, name)
       await copyFile(from, join(place, free), constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE)
       const modified_at = Math.floor((await stat(join(place, free))).mtimeMs)
       const row = { ...about, chat_id: chat.id, path: `${area}/${free}`, size, modified_at, created_at: clock.now() }

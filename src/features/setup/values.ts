@@ -1,6 +1,6 @@
 import type { Bot } from '../../core/bot.ts'
 import { checkConfig } from '../../core/config/config.ts'
-import { readConfigFile } from '../../core/config/file.ts'
+import { readConfigFile, valueAt } from '../../core/config/file.ts'
 import { isRecord } from '../../core/config/validate.ts'
 import { type Localized, localize, Problem } from '../../core/i18n.ts'
 
@@ -16,9 +16,6 @@ function placed(base: unknown, [head, ...rest]: readonly string[], value: unknow
   const next = placed(inner, rest, value)
   return next === undefined ? others : { ...others, [head]: next }
 }
-
-const valueAt = (base: unknown, path: readonly string[]): unknown =>
-  path.reduce((value, key) => (isRecord(value) ? value[key] : undefined), base)
 
 /** The file can be edited only below a key that holds an object. */
 function editAt(path: readonly string[], before: unknown, after: unknown): Change[] {
