@@ -1,7 +1,8 @@
 // What only shows with several features at once.
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { globSync, mkdirSync, writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { calls, says } from '../simulators/model.ts'
+import { eventually } from '../support/dsh.ts'
 import { png } from '../support/files.ts'
 import { attempt } from '../support/tools.ts'
 import { sharedWorld } from '../support/worlds.ts'
@@ -17,6 +18,8 @@ const world = sharedWorld({
 })
 const { model } = world
 const codeIn = (text) => /\/link \S+/.exec(text)[0]
+/** Nothing in the dsh home can be sent. */
+const outside = (name) => `${world.home}-${name}`
 const remember = (chat, text) => attempt(world, chat, 'parley_memory', { text })
 
 test('with a persona, memory, jokes and memes, twenty turns only append, from a small first request', async () => {
@@ -71,4 +74,30 @@ test("clearing a memory takes the chat's reminders and sessions with it", async 
   await world.call('memory.clear', { contact: { account: 'wechat', id: mei.id }, confirm: true })
   expect(JSON.stringify(await world.call('schedules.list'))).not.toContain('axolotl')
   expect((await world.call('sessions.list', { to: mei.id }))[0].sessions).toEqual([])
+})
+
+test('clearing a memory takes down the links to files that were sent, and only its own', async () => {
+  const [mei, other] = [world.member('line'), world.member('line')]
+  writeFileSync(outside('scan.png'), png())
+  const addressesFor = async (chat) => {
+    await chat.ask('hello')
+    await world.call('media.send', { to: chat.id, path: outside('scan.png') })
+    const { message } = await chat.nextFile()
+    return [message.originalContentUrl, message.previewImageUrl]
+  }
+  const addresses = [...(await addressesFor(mei)), ...(await addressesFor(other))]
+  const statuses = () => Promise.all(addresses.map(async (url) => (await world.line.visit(url)).status))
+  expect(await statuses()).toEqual([200, 200, 200, 200])
+  await world.call('memory.clear', { contact: { account: 'line', id: mei.id }, confirm: true })
+  await eventually(async () => (await statuses()).join() === '404,404,200,200', 'the links to go')
+})
+
+test('clearing a memory removes a file that was still waiting to be sent', async () => {
+  const mei = world.member('wechat')
+  const waiting = () => globSync(world.path('parley', '**', '*payslip.txt'))
+  writeFileSync(outside('payslip.txt'), 'private')
+  await world.call('media.send', { to: mei.id, path: outside('payslip.txt') })
+  expect(waiting()).toHaveLength(1)
+  await world.call('memory.clear', { contact: { account: 'wechat', id: mei.id }, confirm: true })
+  await eventually(() => waiting().length === 0, 'the copy to go')
 })

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs'
-import { link, mkdir, readdir, stat, utimes } from 'node:fs/promises'
+import { link, mkdir, readdir, rm, stat, utimes } from 'node:fs/promises'
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import { basename, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { type Clock, DAY } from '../clock.ts'
 import { errorCode } from '../i18n.ts'
@@ -12,6 +12,19 @@ import { kindOf, sniff, UNKNOWN } from './sniff.ts'
 export const SHELF_MS = 90 * DAY
 
 export const shelfOf = ({ media }: Paths): string => join(media, 'public')
+
+const FAMILY_LENGTH = 16
+
+/** How the tokens of a staged file, and of the previews beside it, all begin. */
+const familyOf = (path: string): string => digest(dirname(path)).slice(0, FAMILY_LENGTH)
+
+/** Ends the addresses of these staged files, and of their previews. */
+export async function unshelve(paths: Paths, staged: readonly string[]): Promise<void> {
+  const families = new Set(staged.map(familyOf))
+  for (const token of await readdir(shelfOf(paths)).catch(() => []))
+    if (families.has(token.slice(0, FAMILY_LENGTH)))
+      await rm(join(shelfOf(paths), token), { recursive: true, force: true })
+}
 
 /** Whatever a file holds, a browser runs none of it. */
 const INERT = {
@@ -41,7 +54,7 @@ export class Shelf {
 
   /** `path` is in a staged file's folder, whose random name makes the token unguessable, yet the same on a repeat. */
   async put(path: string): Promise<string> {
-    const token = digest(path)
+    const token = familyOf(path) + digest(path).slice(FAMILY_LENGTH)
     const folder = join(this.#root, token)
     await mkdir(folder, { recursive: true, mode: 0o700 })
     await link(path, join(folder, basename(path))).catch((error: unknown) => {

@@ -28,7 +28,10 @@ export const media: Feature = {
     const remove = (kept: readonly Kept[]): void =>
       store.afterCommit(() => tasks.run('removing media', () => storage.remove(kept)))
     events.on('erased', ({ chat_id, id }) => remove(storage.of(chat_id, id)))
-    events.on('forget', ({ id }) => remove(storage.of(id)))
+    events.on('forget', (chat) => {
+      remove(storage.of(chat.id))
+      storage.removeSent(chat)
+    })
     // A key that is not set is reported when it is needed.
     events.on('config', () =>
       tasks.run('hiding keys', () => Promise.allSettled(JOBS.map((job) => services.keyOf(job)))),

@@ -8,9 +8,10 @@ import { DAY, HOUR } from '../../core/clock.ts'
 import { bytesIn, locate } from '../../core/folders.ts'
 import { Problem } from '../../core/i18n.ts'
 import { lean } from '../../core/media/lean.ts'
-import { SHELF_MS, shelfOf } from '../../core/media/shelf.ts'
-import { stagingOf } from '../../core/media/stage.ts'
+import { SHELF_MS, shelfOf, unshelve } from '../../core/media/shelf.ts'
+import { stagingOf, unstage } from '../../core/media/stage.ts'
 import { type Bytes, TooLarge } from '../../core/media/transfer.ts'
+import { fileOf } from '../../core/outbox/bubbles.ts'
 import { isWithin, privateFolder } from '../../core/paths.ts'
 import { db } from '../../core/store/store.ts'
 import type { Chat, Reach, Tables } from '../../core/store/tables.ts'
@@ -157,6 +158,21 @@ export class Storage {
     const { folders, chats } = this.#bot
     for (const kept of all)
       await folders.enter(chats.get(kept.chat_id), kept.reach, (folder) => this.#unlink(folder, kept))
+  }
+
+  /** Removes the copies of what was sent to a chat, or was still to be. */
+  removeSent(chat: Chat): void {
+    const { store, tasks, paths } = this.#bot
+    const bubbles = db.selectFrom('outbox').select('file').where('chat_id', '=', chat.id).where('file', 'is not', null)
+    const sent = store.all(bubbles).flatMap((bubble) => fileOf(bubble) ?? [])
+    const remove = async (): Promise<void> => {
+      for (const file of sent) await unstage(file)
+      await unshelve(
+        paths,
+        sent.map(({ path }) => path),
+      )
+    }
+    store.afterCommit(() => tasks.run('removing sent files', remove))
   }
 
   get keptBytes(): number {
