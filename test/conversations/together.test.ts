@@ -101,3 +101,14 @@ test('clearing a memory removes a file that was still waiting to be sent', async
   await world.call('memory.clear', { contact: { account: 'wechat', id: mei.id }, confirm: true })
   await eventually(() => waiting().length === 0, 'the copy to go')
 })
+
+test('clearing a memory forgets the place of the morning weather', async () => {
+  const mei = world.member('line')
+  await mei.ask('hello')
+  const [{ chat: chatId }] = await world.call('sessions.list', { to: mei.id })
+  const place = { name: 'Hualien', latitude: 24, longitude: 121.6 }
+  await world.call('weather.import', { chatId, on: false, hour: 8, minute: 0, place })
+  expect(JSON.stringify(await world.call('weather.list', {}))).toContain('Hualien')
+  await world.call('memory.clear', { contact: { account: 'line', id: mei.id }, confirm: true })
+  expect(JSON.stringify(await world.call('weather.list', {}))).not.toContain('Hualien')
+})

@@ -29,6 +29,10 @@ export class Mornings {
     this.#bot = bot
     this.#state = new State(bot.store, 'weather')
     bot.scheduler.handle('weather', (run, dueAt) => this.#fire(run as Run, dueAt))
+    bot.events.on('forget', (chat) => {
+      this.#cancel(chat)
+      this.#state.delete(String(chat.id))
+    })
   }
 
   of(chatId: number): Morning | undefined {
@@ -49,8 +53,12 @@ export class Mornings {
     this.#bot.store.transaction(() => {
       this.#state.set(String(chat.id), { hour: 8, minute: 0, ...this.of(chat.id), ...changes })
       if (changes.on) return this.schedule(chat.id)
-      for (const key of ['weather', 'weather-retry']) this.#bot.scheduler.cancel(`${key}:${chat.id}`)
+      this.#cancel(chat)
     })
+  }
+
+  #cancel({ id }: Chat): void {
+    for (const key of ['weather', 'weather-retry']) this.#bot.scheduler.cancel(`${key}:${id}`)
   }
 
   /** Also follows a change of the person's zone. */
