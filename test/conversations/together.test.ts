@@ -112,3 +112,16 @@ test('clearing a memory forgets the place of the morning weather', async () => {
   await world.call('memory.clear', { contact: { account: 'line', id: mei.id }, confirm: true })
   expect(JSON.stringify(await world.call('weather.list', {}))).not.toContain('Hualien')
 })
+
+test('a member who clears their memory leaves what a linked chat learnt with more reach', async () => {
+  const [owner, member] = [world.owner('line'), world.member('wechat')]
+  await remember(owner, 'Runs the server in the attic')
+  await member.ask(codeIn(await owner.ask('/link')))
+  await owner.next()
+  await world.admin('setReach', { id: owner.id, reach: 'chat' })
+  await remember(owner, 'Likes plums')
+  await member.ask('/memory clear')
+  expect(await member.ask('1')).toBe('Memory cleared.')
+  const { facts } = await world.call('memory.list', { contact: { account: 'line', id: owner.id } })
+  expect(facts.map(({ text }) => text)).toEqual(['Runs the server in the attic'])
+})

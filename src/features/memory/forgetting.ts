@@ -8,7 +8,7 @@ import type { Fate } from '../../core/ports/forgetting.ts'
 import { isAbove } from '../../core/reach.ts'
 import { scopeOf } from '../../core/scope.ts'
 import { db } from '../../core/store/store.ts'
-import { type Chat, type Contact, reaches, type Session } from '../../core/store/tables.ts'
+import { type Chat, type Contact, type Reach, reaches, type Session } from '../../core/store/tables.ts'
 import type { Cleared } from './methods.ts'
 import { toldState } from './notes.ts'
 
@@ -46,15 +46,17 @@ export class Forgetting {
   async clear(contact: Contact): Promise<Cleared> {
     const { store, chats, people, scheduler, clock } = this.#bot
     const reach = this.#bot.reaches.of(contact)
-    const contacts = scopeOf(store, contact, reach)
-      .contacts.map((id) => people.get(id))
-      .filter((other) => !isAbove(this.#bot.reaches.of(other), reach))
+    const scope = scopeOf(store, contact, reach)
+    const contacts = scope.contacts
+      .map((id) => people.get(id))
+      .filter((other) => other.id === contact.id || !this.#holdsMore(other, reach))
     const all = contacts.flatMap((each) => chats.with(each))
     const key = randomUUID()
     const folders = all.flatMap(({ folder }) => [folder, `${folder}-host`].map((name) => join(chats.root, name)))
     const aside = (folder: string): string => `${folder}.${key}`
     const remains = store.transaction(() => {
       for (const { id } of contacts) store.run(db.deleteFrom('facts').where('contact_id', '=', id))
+      store.run(db.deleteFrom('facts').where('contact_id', 'in', scope.contacts).where('reach', 'in', scope.reaches))
       const left = { key, sessions: all.flatMap((chat) => this.#erase(chat)), folders: folders.map(aside) }
       scheduler.set(key, JOB, { at: clock.now() + MINUTE }, left)
       return left
@@ -62,6 +64,17 @@ export class Forgetting {
     // Moved aside at once, so that what the next message writes is not swept away with it.
     for (const folder of folders) if (lstatSync(folder, { throwIfNoEntry: false })) renameSync(folder, aside(folder))
     return this.#sweep(remains)
+  }
+
+  /** An owner's reach may be lowered for a while, or their account switched off, and their past is still an owner's. */
+  #holdsMore(contact: Contact, reach: Reach): boolean {
+    const { store, chats, people } = this.#bot
+    if (isAbove(this.#bot.reaches.of(contact), reach)) return true
+    return chats
+      .with(contact)
+      .filter((chat) => people.roleOf(chat, contact.id) !== 'member')
+      .flatMap(({ id }) => store.all(db.selectFrom('sessions').select('reach').where('chat_id', '=', id)))
+      .some((session) => isAbove(session.reach, reach))
   }
 
   #leave(chat: Chat): void {
