@@ -1,6 +1,7 @@
 import type { Account } from './accounts.ts'
 import type { Bot } from './bot.ts'
 import { type Localized, Problem } from './i18n.ts'
+import { isAbove } from './reach.ts'
 import { db } from './store/store.ts'
 import type { Chat, Contact } from './store/tables.ts'
 import { snippet } from './text/words.ts'
@@ -42,6 +43,16 @@ export function isOwnersDirect({ people }: Bot, chat: Chat): boolean {
 /** Whether the bot may speak first there. */
 export function isAdmitted({ people }: Bot, chat: Chat): boolean {
   return people.roleOf(chat, chat.kind === 'direct' ? chat.contact_id : null) !== undefined
+}
+
+/** The chat that a dsh session may speak to. Background work can outlast the rights that it began with. */
+export function listenerOf(bot: Bot, dshId: string): Chat | undefined {
+  const { chats, people, reaches } = bot
+  const session = chats.byDshId(dshId)
+  if (!session) return undefined
+  const chat = chats.get(session.chat_id)
+  if (chat.kind === 'direct' && !isAdmitted(bot, chat)) return undefined
+  return isAbove(session.reach, reaches.of(people.get(chat.contact_id))) ? undefined : chat
 }
 
 function everyone(bot: Bot): Chat[] {

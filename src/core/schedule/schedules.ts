@@ -5,6 +5,7 @@ import { UNSENT } from '../outbox/bubbles.ts'
 import { isAbove } from '../reach.ts'
 import { db } from '../store/store.ts'
 import type { Chat, Reach, Tables } from '../store/tables.ts'
+import { listenerOf } from '../targets.ts'
 import { scheduleSettings } from './settings.ts'
 import { migrations, type Schedule, type ScheduleKind } from './table.ts'
 import { following } from './timing.ts'
@@ -64,7 +65,7 @@ export class Schedules {
   makerOf(dshId: string): Maker {
     const { chats, conversations, people } = this.#bot
     const session = chats.byDshId(dshId)
-    const chat = session && chats.get(session.chat_id)
+    const chat = listenerOf(this.#bot, dshId)
     const message = conversations.messagesIn(dshId).at(-1)
     if (!session || !chat || (!message && chat.kind === 'group')) throw new Error('Nobody in a chat asked for this.')
     const contact_id = message ? message.contact_id : chat.contact_id

@@ -4,6 +4,7 @@ import type { Feature } from '../../core/bot.ts'
 import { approvalOptions } from '../../core/consent.ts'
 import type { Consultant } from '../../core/harness.ts'
 import { expand, isWithin } from '../../core/paths.ts'
+import { listenerOf } from '../../core/targets.ts'
 import { fenceFor, literal } from '../../core/text/parse.ts'
 import type { Locate } from './risk.ts'
 import { strings } from './strings.ts'
@@ -25,7 +26,8 @@ function inSealed(folder: string, seenAs = folder): Locate {
 
 /** The agent's requests for approval and its questions, put to the people entitled to answer them. */
 export const approvals: Feature = {
-  start({ harness, chats, questions, conversations, outbox, people, shelf }) {
+  start(bot) {
+    const { harness, chats, questions, conversations, outbox, people, shelf } = bot
     const askersIn = (session: string): number[] => conversations.askersIn(session).filter((id) => id !== null)
 
     const consultant: Consultant = {
@@ -45,7 +47,7 @@ export const approvals: Feature = {
       },
 
       async approve(session, { tool, detail, reason, needsOwner, mirrored }, signal) {
-        const origin = mirrored ? shelf.watchersOf(session)[0] : chats.ofSession(session)
+        const origin = mirrored ? shelf.watchersOf(session)[0] : listenerOf(bot, session)
         if (!origin) return undefined
         // A member's direct chat has no owner in it.
         const elsewhere = needsOwner && origin.kind === 'direct' && people.roleOf(origin, origin.contact_id) !== 'owner'
@@ -78,7 +80,7 @@ export const approvals: Feature = {
       },
 
       async ask(session, { text, options, several }, signal) {
-        const chat = chats.ofSession(session)
+        const chat = listenerOf(bot, session)
         if (!chat) return undefined
         const answerers = chat.kind === 'direct' ? [chat.contact_id] : askersIn(session)
         const answer = await questions.ask(chat, { text, options, several, otherwise: 'answer', answerers, signal })

@@ -5,6 +5,7 @@ import type { Bot } from '../../core/bot.ts'
 import { MINUTE } from '../../core/clock.ts'
 import { Refusal } from '../../core/folders.ts'
 import { Problem } from '../../core/i18n.ts'
+import { listenerOf } from '../../core/targets.ts'
 import { within } from '../../core/tasks.ts'
 import { parse } from '../../core/text/parse.ts'
 import { inWorker, type Turnstile } from '../../core/worker.ts'
@@ -53,7 +54,7 @@ export async function make(
   { name, markdown = '', sheets = [] }: Request,
   { session, signal }: { session: string; signal: AbortSignal },
 ): Promise<string> {
-  const chat = bot.chats.ofSession(session)
+  const chat = listenerOf(bot, session)
   if (!chat) throw new Refusal('This conversation has no chat to send it to.')
   const kind = (['docx', 'xlsx', 'pptx'] as const).find((known) => name.trim().toLowerCase().endsWith(`.${known}`))
   if (!kind) throw new Refusal('The name must end in .docx, .xlsx or .pptx.')

@@ -8,6 +8,7 @@ import { extrasOf } from '../../core/inbox/messages.ts'
 import { kindOf, sniff } from '../../core/media/sniff.ts'
 import type { PostOptions } from '../../core/outbox/outbox.ts'
 import { type Chat, type Reach, reaches } from '../../core/store/tables.ts'
+import { listenerOf } from '../../core/targets.ts'
 import { Quota } from './quota.ts'
 import type { Services } from './services.ts'
 import { type Storage, save } from './storage.ts'
@@ -16,7 +17,7 @@ const MAX_MADE_BYTES = 30 * 2 ** 20
 
 /** Whom a tool call is for. */
 function callerOf(bot: Bot, session: string): { chat: Chat; reach: Reach; quota: Quota; options: PostOptions } {
-  const [chat, own] = [bot.chats.ofSession(session), bot.chats.byDshId(session)]
+  const [chat, own] = [listenerOf(bot, session), bot.chats.byDshId(session)]
   if (!chat || !own) throw new Refusal('This conversation has no chat.')
   const last = bot.conversations.messagesIn(session).at(-1)
   const purpose = last && (last.origin || extrasOf(last).unasked) ? 'unasked' : 'reply'
