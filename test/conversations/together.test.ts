@@ -150,3 +150,14 @@ test('background work sends nothing to a chat that has lost the reach for it', a
   expect(owner.unread).toEqual([])
   expect(await owner.ask('/reminders')).not.toContain('private')
 })
+
+test('linked members share a session, and each chat keeps its own folder', async () => {
+  const [here, there] = [world.member('line'), world.member('wechat')]
+  await attempt(world, here, 'parley_write', { path: 'list.txt', content: 'eggs' })
+  const { session } = model.requests.at(-1)
+  await there.ask(codeIn(await here.ask('/link')))
+  await here.next()
+  expect(await attempt(world, there, 'parley_read', { path: 'list.txt' })).not.toContain('eggs')
+  expect(model.requests.at(-1).session).toBe(session)
+  expect(await attempt(world, here, 'parley_read', { path: 'list.txt' })).toContain('eggs')
+})
