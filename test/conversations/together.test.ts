@@ -1,7 +1,8 @@
 // What only shows with several features at once.
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { globSync, mkdirSync, writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { calls, says } from '../simulators/model.ts'
+import { eventually } from '../support/dsh.ts'
 import { png } from '../support/files.ts'
 import { attempt } from '../support/tools.ts'
 import { sharedWorld } from '../support/worlds.ts'
@@ -17,6 +18,8 @@ const world = sharedWorld({
 })
 const { model } = world
 const codeIn = (text) => /\/link \S+/.exec(text)[0]
+/** Nothing in the dsh home can be sent. */
+const outside = (name) => `${world.home}-${name}`
 const remember = (chat, text) => attempt(world, chat, 'parley_memory', { text })
 
 test('with a persona, memory, jokes and memes, twenty turns only append, from a small first request', async () => {
@@ -71,4 +74,90 @@ test("clearing a memory takes the chat's reminders and sessions with it", async 
   await world.call('memory.clear', { contact: { account: 'wechat', id: mei.id }, confirm: true })
   expect(JSON.stringify(await world.call('schedules.list'))).not.toContain('axolotl')
   expect((await world.call('sessions.list', { to: mei.id }))[0].sessions).toEqual([])
+})
+
+test('clearing a memory takes down the links to files that were sent, and only its own', async () => {
+  const [mei, other] = [world.member('line'), world.member('line')]
+  writeFileSync(outside('scan.png'), png())
+  const addressesFor = async (chat) => {
+    await chat.ask('hello')
+    await world.call('media.send', { to: chat.id, path: outside('scan.png') })
+    const { message } = await chat.nextFile()
+    return [message.originalContentUrl, message.previewImageUrl]
+  }
+  const addresses = [...(await addressesFor(mei)), ...(await addressesFor(other))]
+  const statuses = () => Promise.all(addresses.map(async (url) => (await world.line.visit(url)).status))
+  expect(await statuses()).toEqual([200, 200, 200, 200])
+  await world.call('memory.clear', { contact: { account: 'line', id: mei.id }, confirm: true })
+  await eventually(async () => (await statuses()).join() === '404,404,200,200', 'the links to go')
+})
+
+test('clearing a memory removes a file that was still waiting to be sent', async () => {
+  const mei = world.member('wechat')
+  const waiting = () => globSync(world.path('parley', '**', '*payslip.txt'))
+  writeFileSync(outside('payslip.txt'), 'private')
+  await world.call('media.send', { to: mei.id, path: outside('payslip.txt') })
+  expect(waiting()).toHaveLength(1)
+  await world.call('memory.clear', { contact: { account: 'wechat', id: mei.id }, confirm: true })
+  await eventually(() => waiting().length === 0, 'the copy to go')
+})
+
+test('clearing a memory forgets the place of the morning weather', async () => {
+  const mei = world.member('line')
+  await mei.ask('hello')
+  const [{ chat: chatId }] = await world.call('sessions.list', { to: mei.id })
+  const place = { name: 'Hualien', latitude: 24, longitude: 121.6 }
+  await world.call('weather.import', { chatId, on: false, hour: 8, minute: 0, place })
+  expect(JSON.stringify(await world.call('weather.list', {}))).toContain('Hualien')
+  await world.call('memory.clear', { contact: { account: 'line', id: mei.id }, confirm: true })
+  expect(JSON.stringify(await world.call('weather.list', {}))).not.toContain('Hualien')
+})
+
+test('a member who clears their memory leaves what a linked chat learnt with more reach', async () => {
+  const [owner, member] = [world.owner('line'), world.member('wechat')]
+  await remember(owner, 'Runs the server in the attic')
+  await member.ask(codeIn(await owner.ask('/link')))
+  await owner.next()
+  await world.admin('setReach', { id: owner.id, reach: 'chat' })
+  await remember(owner, 'Likes plums')
+  await member.ask('/memory clear')
+  expect(await member.ask('1')).toBe('Memory cleared.')
+  const { facts } = await world.call('memory.list', { contact: { account: 'line', id: owner.id } })
+  expect(facts.map(({ text }) => text)).toEqual(['Runs the server in the attic'])
+})
+
+test('background work sends nothing to a chat that has lost the reach for it', async () => {
+  const owner = world.owner('line')
+  const [diary, go] = ['diary.txt', 'go'].map(outside)
+  writeFileSync(diary, 'private')
+  const command = `until test -e ${go}; do sleep 0.1; done`
+  await attempt(world, owner, 'bash', { command, description: 'wait', run_in_background: true })
+  const { session } = model.requests.at(-1)
+  await world.admin('setReach', { id: owner.id, reach: 'chat' })
+  const from = model.requests.length
+  model.when(
+    /background job .*finished/is,
+    calls('parley_send', { path: diary }),
+    calls('parley_document', { name: 'diary.docx', markdown: 'private' }),
+    calls('parley_remind', { text: 'private', inMinutes: 5 }),
+    calls('ask_user_question', { questions: [{ id: 'a', question: 'private?' }] }),
+    says('private'),
+  )
+  writeFileSync(go, '')
+  const steps = () => model.requests.slice(from).filter((each) => each.session === session).length
+  await eventually(() => steps() === 5 || owner.unread.length > 0, 'the work to end')
+  await world.settled()
+  expect(owner.unread).toEqual([])
+  expect(await owner.ask('/reminders')).not.toContain('private')
+})
+
+test('linked members share a session, and each chat keeps its own folder', async () => {
+  const [here, there] = [world.member('line'), world.member('wechat')]
+  await attempt(world, here, 'parley_write', { path: 'list.txt', content: 'eggs' })
+  const { session } = model.requests.at(-1)
+  await there.ask(codeIn(await here.ask('/link')))
+  await here.next()
+  expect(await attempt(world, there, 'parley_read', { path: 'list.txt' })).not.toContain('eggs')
+  expect(model.requests.at(-1).session).toBe(session)
+  expect(await attempt(world, here, 'parley_read', { path: 'list.txt' })).toContain('eggs')
 })
