@@ -1,7 +1,7 @@
 // What only shows with several features at once.
 import { globSync, mkdirSync, writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { calls, says } from '../simulators/model.ts'
+import { calls, gate, says } from '../simulators/model.ts'
 import { eventually } from '../support/dsh.ts'
 import { png } from '../support/files.ts'
 import { attempt } from '../support/tools.ts'
@@ -14,6 +14,7 @@ const world = sharedWorld({
       writeFileSync(world.path('user', 'memes', `a_cat_in_mood_${index}.png`), png())
     config.memes = { folder: world.path('user', 'memes') }
     config.limits = { memberPerMinute: 1000 }
+    config.accounts.line.groups = [world.line.group('shared').id]
   },
 })
 const { model } = world
@@ -160,4 +161,34 @@ test('linked members share a session, and each chat keeps its own folder', async
   expect(await attempt(world, there, 'parley_read', { path: 'list.txt' })).not.toContain('eggs')
   expect(model.requests.at(-1).session).toBe(session)
   expect(await attempt(world, here, 'parley_read', { path: 'list.txt' })).toContain('eggs')
+})
+
+test("a member who shares a group's turn with an owner does not borrow the owner's rights", async () => {
+  const group = world.line.group('shared')
+  const bo = { ask: (text) => group.mention('member98', text).then(() => group.next()) }
+  const fact = Number(/\d+/.exec(await remember(bo, 'Sings bass'))[0])
+  await attempt(world, bo, 'parley_remind', { text: 'Choir', inMinutes: 600 })
+  await world.settled()
+  const reminder = Number(/"id":(\d+)[^}]*Choir/.exec(JSON.stringify(await world.call('schedules.list')))[1])
+  const held = gate()
+  model.when('hold on', calls('parley_memory', { text: 'Is patient' }), says('held', { after: held.opened }))
+  model.when(
+    'meddle',
+    calls('parley_memory', { id: fact }),
+    calls('parley_schedules', { cancel: reminder }),
+    says('end'),
+  )
+  await group.mention('member97', 'hold on')
+  await eventually(() => model.about('hold on').length === 2)
+  await group.mention('member97', 'meddle')
+  await group.mention('owner99', 'good evening')
+  await world.reaches(group, 'queued')
+  held.open()
+  await eventually(() => group.texts.includes('end'))
+  const steps = model.about('meddle')
+  expect(steps[0].prompt).toContain('good evening')
+  expect(steps.slice(1).map(({ toolResult }) => toolResult)).toEqual([
+    expect.stringContaining('Only the member'),
+    expect.stringContaining('nothing here'),
+  ])
 })

@@ -10,7 +10,7 @@ describe('messages and the send budget', () => {
   const world = sharedWorld({
     configure(config) {
       config.accounts.wechat.bubbleGapMs = 0
-      config.agents = { modelTimeoutSeconds: 1e6 }
+      config.agents = { modelTimeoutSeconds: 1e6, turnTimeoutMinutes: 1e6 }
     },
   })
   const { wechat, model } = world

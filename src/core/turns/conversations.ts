@@ -9,6 +9,7 @@ import type { PostOptions } from '../outbox/outbox.ts'
 import { isAbove } from '../reach.ts'
 import { db } from '../store/store.ts'
 import type { Chat, Message, Reach, Session } from '../store/tables.ts'
+import { listenerOf } from '../targets.ts'
 import { answerWithoutAgent } from './auto-reply.ts'
 import { outcomeOf } from './outcome.ts'
 import { Seat } from './seat.ts'
@@ -277,12 +278,10 @@ export class Conversations {
   }
 
   #deliverFollowUp(sessionId: string, end: TurnEnd): void {
-    const { chats, config, reaches, people } = this.#bot
+    const { chats, config } = this.#bot
     const session = chats.byDshId(sessionId)
-    const chat = session && !session.removed && chats.get(session.chat_id)
+    const chat = session && !session.removed && listenerOf(this.#bot, sessionId)
     if (!chat || end.kind === 'cancelled' || end.kind === 'cut-off' || end.kind === 'blocked') return
-    // Only the full agent has background work, and what it finds is for those who still have that reach.
-    if (reaches.of(people.get(chat.contact_id)) !== 'host') return
     const { reason, texts } = outcomeOf(end, '', config.settings.texts, chats.languageOf(chat))
     if (reason !== 'empty') for (const text of texts) this.say(chat, text, {}, session)
   }

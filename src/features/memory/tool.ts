@@ -49,8 +49,11 @@ function remember(bot: Bot, facts: Facts, args: z.output<typeof parameters>, ses
   if (args.id) {
     const old = facts.seenFrom(place, own.reach).find(({ id }) => id === args.id)
     if (!old) throw new Refusal(`There is no fact ${args.id}.`)
-    if (inGroup && !speakers.some((who) => isAbout(old, who) || people.roleOf(chat, who.id) === 'owner'))
-      throw new Refusal('Only the member whom that is about can have it changed.')
+    // Several people may share a turn, and any of them may have asked for this.
+    const mayChange = (id: number | null): boolean =>
+      id !== null && (isAbout(old, people.get(id)) || people.roleOf(chat, id) === 'owner')
+    if (inGroup && !(speakers.length > 0 && conversations.askersIn(session).every(mayChange)))
+      throw new Refusal('Only the member whom that is about can have it changed, when nobody else is speaking.')
     if (text) facts.update(old.id, { ...values, reach: own.reach })
     else if (args.days) facts.update(old.id, { ...values, text: old.text })
     else facts.remove([old])

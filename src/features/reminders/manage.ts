@@ -49,8 +49,12 @@ export function addManagement(bot: Bot): void {
       const { chat, row } = schedules.makerOf(session)
       const line = (schedule: Schedule): string => describeSchedule(schedule).en
       if (!cancel) return schedules.in(chat).map(line).join('\n') || 'Nothing is scheduled.'
-      const chosen = cancellable(chat, row.contact_id).find(({ id }) => id === cancel)
-      if (!chosen) throw new Error('This person has nothing here with that number.')
+      const theirs = (who: number | null): Schedule | undefined =>
+        cancellable(chat, who).find(({ id }) => id === cancel)
+      const chosen = theirs(row.contact_id)
+      // Several people may share a turn, and any of them may have asked for this.
+      if (!chosen || !bot.conversations.askersIn(session).every(theirs))
+        throw new Error('This person has nothing here with that number.')
       schedules.cancel(chosen)
       return `Cancelled: ${line(chosen)}`
     },
