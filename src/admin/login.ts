@@ -6,6 +6,7 @@ import { type AccountEntry, platformOf } from '../core/config/config.ts'
 import { readConfigFile } from '../core/config/file.ts'
 import { sentenceFor, validate } from '../core/config/validate.ts'
 import { type Localized, localize, Problem } from '../core/i18n.ts'
+import { traces } from '../core/inbox/trace.ts'
 import type { LoginResult, LoginStep } from '../core/login.ts'
 import { networkFor } from '../core/network/network.ts'
 import { State } from '../core/store/state.ts'
@@ -26,6 +27,8 @@ export interface LoginRequest {
 export interface LoginDone {
   readonly type: 'done'
   readonly account?: string
+  /** The newest message from before the login. Only the answer to a later one shows that it works. */
+  readonly lastMessage?: number
   readonly next: Localized
   readonly pairing?: { readonly code: string; readonly role: Role }
 }
@@ -128,7 +131,7 @@ export class Logins {
   }
 
   async *#flow(platform: Required<Platform>, request: LoginRequest, signal: AbortSignal): Running['steps'] {
-    const { clock, accounts, people, pairing, webhooks } = this.#bot
+    const { clock, config, store, accounts, people, pairing, webhooks } = this.#bot
     const entries = this.#entries(platform)
     const role = request.role ?? this.#defaultRole(platform)
     const { admission, otherRole } = strings
@@ -153,6 +156,8 @@ export class Logins {
 
     const name = this.#save(platform, request, result, role)
     this.#history.set(platform.id, true)
+    // A stop by hand, even of a removed account of this name, would leave the new login unused.
+    if (config.accounts.find((entry) => entry.name === name)?.settings?.enabled) accounts.switch(name, true)
     const account = accounts.named(name)
     const needsCode =
       !result.user &&
@@ -162,6 +167,7 @@ export class Logins {
     return {
       type: 'done',
       account: name,
+      lastMessage: traces(store, 1)[0]?.id ?? 0,
       next: result.next(webhooks.addressOf(name)),
       ...(needsCode && { pairing: { code: pairing.issue(codeRole).code, role: codeRole } }),
     }

@@ -47,11 +47,6 @@ async function at(tab, options?) {
   return opened
 }
 
-async function confirm(panel, name, within?) {
-  await panel.click(name, within)
-  await panel.click(name, panel.root.locator('.pl-confirm'))
-}
-
 async function hold(text) {
   const lin = wechat.user('lin')
   model.when(text, says(`late: ${text}`))
@@ -95,7 +90,7 @@ test('a stranger is shown as text, explained, and let in', async () => {
 test('held replies are retried or discarded, and an account is stopped and started', async () => {
   const lin = await hold('first')
   const { panel } = await at('Activity')
-  await confirm(panel, 'Discard')
+  await panel.confirm('Discard')
   await panel.shows('It was discarded here')
   await hold('second')
   wechat.refusesSends = false
@@ -138,7 +133,7 @@ test("an owner's chat is bound to a new workspace, and a group gets its habits a
   await panel.shows('Facts saved: 2')
   await panel.shows('Owns a spade', await panel.open('Memories', group))
   await panel.shoot('group', { whole: true })
-  await confirm(panel, 'Clear memory')
+  await panel.confirm('Clear memory')
   await panel.shows('Nothing is remembered yet', group)
 })
 
@@ -164,7 +159,7 @@ test('a persona is written and tried, and jokes, memes, Tieba and schedules are 
   const jokes = await panel.open('Jokes')
   await panel.field('A new joke').fill('Knock knock')
   await panel.click('Add', jokes)
-  await confirm(panel, 'Delete', panel.row('Knock knock'))
+  await panel.confirm('Delete', panel.row('Knock knock'))
   await panel.row('Knock knock').waitFor({ state: 'detached' })
   await (await panel.open('Memes')).getByRole('img', { name: 'happy cat' }).waitFor()
   await panel.shows(/\+ .*好耶/, await panel.open('Tieba', panel.root.locator('.pl-group > :last-child')))
@@ -172,7 +167,7 @@ test('a persona is written and tried, and jokes, memes, Tieba and schedules are 
   await eventually(async () => (await world.call('tieba.status')).lastSync?.version === 2)
 
   await panel.tab('Schedules')
-  await confirm(panel, 'Delete', panel.row('Call Mum'))
+  await panel.confirm('Delete', panel.row('Call Mum'))
   await panel.shows('Nothing is scheduled')
   await panel.field('Let the agent speak first').click()
   await eventually(() => saved().proactive?.enabled)
@@ -235,7 +230,7 @@ test.runIf(process.platform === 'linux')(
   'a tunnel opens in one click, and a named one asks before it replaces a record',
   async () => {
     const { panel } = await at('Overview')
-    await confirm(panel, 'Remove')
+    await panel.confirm('Remove')
     await panel.shows('No public address')
     cloudflare.records.push({ id: 'r1', name: 'bot.example.com', type: 'A', content: '192.0.2.1' })
     await panel.open('Tunnel on my own domain')

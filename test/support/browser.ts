@@ -78,6 +78,12 @@ export class Panel {
     return within.getByRole('button', { name, exact: true }).click()
   }
 
+  /** Clicks a button that asks first, and agrees. */
+  async confirm(name, within?) {
+    await this.click(name, within)
+    await this.click(name, this.root.locator('.pl-confirm'))
+  }
+
   /** Opens a row or a fold, and returns it. */
   async open(name, within = this.root) {
     const opener = within.locator('.pl-opener', { hasText: name }).first()

@@ -75,10 +75,14 @@ export function PairingCode({ code, role }: { code: string; role: Role }) {
   )
 }
 
-function FirstAnswer({ account, status, onEnd }: { account: string; status: Status; onEnd(): void }) {
+function FirstAnswer({ done, status, onEnd }: { done: LoginDone; status: Status; onEnd(): void }) {
+  const { account, lastMessage = 0 } = done
   const { value = [] } = useQuery(() => call('activity', { count: 20 }), { everyMs: WATCH_MS })
   const own = status.accounts.find(({ name }) => name === account)
-  const turn = value.find((trace) => trace.account === account && trace.steps.some(({ state }) => state === 'running'))
+  const turn = value.find(
+    (trace) =>
+      trace.id > lastMessage && trace.account === account && trace.steps.some(({ state }) => state === 'running'),
+  )
   const isAnswered = turn?.state === 'delivered'
   const isUnaddressed = useUnaddressed()
   const checks = [
@@ -151,7 +155,7 @@ function Login(props: { request: LoginRequest; status: Status; onBack(): void; o
       {done?.account && takesWebhooks(request.platform) && <Tunnel />}
       {done?.pairing && <PairingCode {...done.pairing} />}
       {done?.account ? (
-        <FirstAnswer account={done.account} status={status} onEnd={onEnd} />
+        <FirstAnswer done={done} status={status} onEnd={onEnd} />
       ) : (
         <Buttons
           actions={[

@@ -3,7 +3,7 @@ import type { Localized } from '../../core/i18n.ts'
 import type { TunnelStatus, WebhookReport } from '../../features/tunnel/methods.ts'
 import { ask } from '../api.ts'
 import { say, t } from '../language.ts'
-import { type Query, useQuery } from '../query.ts'
+import { type Query, toast, useQuery } from '../query.ts'
 import { saveNow } from '../settings/draft.ts'
 import { tunnelStates } from '../text/states.ts'
 import { Buttons, Confirm, copying } from '../ui/controls.tsx'
@@ -77,6 +77,11 @@ function Ways() {
   )
 }
 
+/** A fault shows at its row. A webhook that worked already would show nothing new. */
+function announce({ webhooks }: TunnelStatus): void {
+  toast.set(webhooks.length > 0 && webhooks.every(({ state }) => state === 'working') ? { text: t('done') } : undefined)
+}
+
 function Running({ status }: { status: TunnelStatus }) {
   const { mode, url, webhooks } = status
   const stop = (): Promise<unknown> => (mode === 'own' ? saveNow(PUBLIC_URL, undefined) : ask('tunnel.stop', {}))
@@ -88,8 +93,8 @@ function Running({ status }: { status: TunnelStatus }) {
       />
       <Buttons
         actions={[
-          { label: t('setWebhook'), disabled: !url, run: () => ask('tunnel.setWebhook', {}) },
-          { label: t('testWebhook'), disabled: !url, run: () => ask('tunnel.testWebhook', {}) },
+          { label: t('setWebhook'), disabled: !url, run: () => ask('tunnel.setWebhook', {}).then(announce) },
+          { label: t('testWebhook'), disabled: !url, run: () => ask('tunnel.testWebhook', {}).then(announce) },
           { label: t(mode === 'own' ? 'remove' : 'stop'), tone: 'danger', confirm: t('loseAddress'), run: stop },
         ]}
       />
