@@ -10,6 +10,13 @@ const strings = {
     ja: `LINE から Webhook に到達できません（${reason}）。公開アドレスが Webhook のポートに転送されているか確認してください。`,
     ko: `LINE이 웹훅에 접속하지 못했습니다(${reason}). 공개 주소가 웹훅 포트로 전달되는지 확인하세요.`,
   }),
+  elsewhere: {
+    en: 'The address works, but LINE is not set to deliver to it. Set the webhook again, or run "dsh-parley doctor --fix".',
+    'zh-TW': '網址可以連通，但 LINE 並未設定傳送到這裡。請重新設定 webhook，或執行「dsh-parley doctor --fix」。',
+    'zh-CN': '地址可以连通，但 LINE 并未设置为发送到这里。请重新设置 webhook，或运行“dsh-parley doctor --fix”。',
+    ja: 'アドレスには到達できますが、LINE の送信先になっていません。Webhook を設定し直すか、「dsh-parley doctor --fix」を実行してください。',
+    ko: '주소는 동작하지만 LINE의 전송 대상으로 설정되어 있지 않습니다. 웹훅을 다시 설정하거나 "dsh-parley doctor --fix"를 실행하세요.',
+  },
   switchedOff: {
     en: 'The address works, but "Use webhook" is off. Switch it on in the LINE Developers console.',
     'zh-TW': '網址可以連通，但「Use webhook」尚未開啟。請到 LINE Developers 主控台開啟。',
@@ -31,8 +38,10 @@ export function endpointOf(api: LineApi): Endpoint {
     async test(endpoint) {
       const { success, reason, statusCode } = await api.call((client) => client.testWebhookEndpoint({ endpoint }))
       if (!success) return strings.unreached([reason, statusCode].filter(Boolean).join(' '))
+      const registered = await current()
+      if (registered?.endpoint !== endpoint) return strings.elsewhere
       // No call can set this switch.
-      return (await current())?.active === false ? strings.switchedOff : undefined
+      return registered.active ? undefined : strings.switchedOff
     },
   }
 }
