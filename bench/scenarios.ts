@@ -275,7 +275,7 @@ export const tenThousandChats = (stage) =>
         },
         unmetered,
       ),
-    { limits: { ...unmetered.limits, totalTokens: 1e9 }, members: 10_001 },
+    { ...unmetered, caps: { totalTokens: 1e9 }, members: 10_001 },
   )
 
 export const recall = () => {

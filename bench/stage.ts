@@ -28,10 +28,10 @@ export class Stage {
   }
 
   /** Boots `ours` or the `floor` with one account, in default settings apart from admitting the users. */
-  async open(which, { channel = 'wechat', members = 300, limits = {} } = {}) {
+  async open(which, { channel = 'wechat', members = 300, limits = {}, caps = {} } = {}) {
     const configure = (config, world) => {
       const ids = Array.from({ length: members }, (_, index) => world[channel].idOf(`member${index + 1}`))
-      Object.assign(config, { limits, accounts: { [channel]: { ...config.accounts[channel], members: ids } } })
+      Object.assign(config, { limits, caps, accounts: { [channel]: { ...config.accounts[channel], members: ids } } })
     }
     const world = await new World().open(
       { folder: this.#folder, template: join(this.#folder, which) },
