@@ -252,6 +252,9 @@ test('memories are pruned and reviewed, jokes are fetched, and the agent speaks 
 
 test('the webhook is tested and set, by its buttons and by the doctor', async () => {
   const [ours, elsewhere] = ['https://bot.example.com/webhook/line', 'https://elsewhere.example.net']
+  // A poll that was open when the clock was moved will time out, which the doctor would rightly report.
+  for (const on of [false, true]) await world.admin('switchAccount', { name: 'telegram', on })
+  await world.account('telegram', 'receiving')
   const panel = await at('Overview')
   const row = panel.row('Webhook (line)')
   await panel.shows('Working', row)

@@ -8,7 +8,7 @@ export function apply(ctx) {
   const arm = (timer) => {
     clearTimeout(timer.handle)
     const fire = () => timers.delete(timer) && timer.run()
-    timer.handle = setTimeout(fire, Math.max(0, timer.due - now()))
+    timer.handle = setTimeout(fire, Math.min(Math.max(0, timer.due - now()), 2 ** 31 - 1))
   }
   ctx.provide('parleyClock', {
     now,
