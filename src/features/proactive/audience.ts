@@ -24,7 +24,6 @@ const migrations = [
     outcome TEXT NOT NULL DEFAULT 'started'
   ) STRICT;
   CREATE INDEX proactive_person ON proactive (person_id, at);
-  CREATE INDEX IF NOT EXISTS contacts_person ON contacts (person_id);
   `,
 ]
 
