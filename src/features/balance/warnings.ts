@@ -1,12 +1,12 @@
 import type { Bot } from '../../core/bot.ts'
-import { HOUR, localTime, MINUTE } from '../../core/clock.ts'
+import { HOUR, MINUTE } from '../../core/clock.ts'
 import type { TurnEnded } from '../../core/events.ts'
 import { Problem } from '../../core/i18n.ts'
 import { moneyText, type Wallet } from '../../core/ports/billing.ts'
+import { quietHoursOf, quietUntil } from '../../core/quiet-hours.ts'
 import { State } from '../../core/store/state.ts'
 import type { Chat } from '../../core/store/tables.ts'
 import { chatsFor, isOwnersDirect } from '../../core/targets.ts'
-import { parseTimeOfDay } from '../../core/text/times.ts'
 import { section } from './settings.ts'
 import { strings } from './strings.ts'
 
@@ -19,11 +19,6 @@ interface Warning {
   readonly messageId?: number
 }
 
-function minutesOf(time: string): number {
-  const { hour = 0, minute = 0 } = parseTimeOfDay(time) ?? {}
-  return hour * 60 + minute
-}
-
 /** Tells owners that the balance is low: in the agent's words if it can still speak, and otherwise in ours. */
 export class Warnings {
   readonly #bot: Bot
@@ -34,10 +29,7 @@ export class Warnings {
     this.#bot = bot
     this.#last = new State(store, 'balance')
     scheduler.handle('balance-unworded', (chatId) => this.#overdue(bot.chats.get(Number(chatId))))
-    scheduler.handle('balance-morning', (chatId) => {
-      scheduler.cancel(`balance-morning:${chatId}`)
-      store.afterCommit(recheck)
-    })
+    scheduler.handle('balance-morning', () => store.afterCommit(recheck))
   }
 
   warn(wallets: readonly Wallet[]): void {
@@ -86,13 +78,9 @@ export class Warnings {
   #putOffIfQuiet(chat: Chat): boolean {
     const { config, clock, people, scheduler } = this.#bot
     const { quietStart, quietEnd } = config.section(section)
-    const timeZone = people.timeZoneOf(chat.contact_id)
-    const [start, end] = [minutesOf(quietStart), minutesOf(quietEnd)]
-    const now = minutesOf(localTime(clock.now(), timeZone).slice(-5))
-    const isQuiet = start <= end ? now >= start && now < end : now >= start || now < end
-    const cron = `${end % 60} ${Math.floor(end / 60)} * * *`
-    if (isQuiet) scheduler.set(`balance-morning:${chat.id}`, 'balance-morning', { cron, timeZone }, chat.id)
-    return isQuiet
+    const at = quietUntil(quietHoursOf(quietStart, quietEnd), people.timeZoneOf(chat.contact_id), clock.now())
+    if (at) scheduler.set(`balance-morning:${chat.id}`, 'balance-morning', { at }, chat.id)
+    return at !== undefined
   }
 
   /** An errand that a cap refuses, or that is stopped, ends with no event. */

@@ -1,4 +1,5 @@
-import { DAY, HOUR, MINUTE } from '../../core/clock.ts'
+import { DAY, MINUTE } from '../../core/clock.ts'
+import { quietUntil } from '../../core/quiet-hours.ts'
 import { instantOf, startOfDay, wallTime } from '../../core/schedule/calendar.ts'
 import { type ProactiveSettings, spanOf } from './settings.ts'
 
@@ -11,18 +12,6 @@ export interface Facts {
   readonly heardAt: number
   /** When each of the last month's tries was made, and whether anything was sent. */
   readonly tries: readonly { readonly at: number; readonly sent: boolean }[]
-}
-
-/** When the quiet hours that `at` is in end. Nothing if it is in none. */
-export function quietUntil({ quietHours }: ProactiveSettings, timeZone: string, at: number): number | undefined {
-  const [from = 0, until = 0] = spanOf(quietHours) ?? []
-  const wall = wallTime(at, timeZone)
-  const since = (wall - from) % DAY
-  const left = ((until - from + DAY) % DAY) - since
-  if (left <= 0) return undefined
-  const end = instantOf(wall + left, timeZone)
-  // The clocks have gone back, and that end has come once already.
-  return end > at ? end : at + Math.min(left, HOUR)
 }
 
 /** The tries of the person's own day and month, and when each of those ends. */
@@ -53,6 +42,6 @@ export function earliest(settings: ProactiveSettings, facts: Facts, now: number)
   const bound = bounds.reduce<{ at: number; wait?: Wait }>((last, [wait, at]) => (at > last.at ? { at, wait } : last), {
     at: now,
   })
-  const morning = quietUntil(settings, facts.timeZone, bound.at)
+  const morning = quietUntil(spanOf(settings.quietHours), facts.timeZone, bound.at)
   return morning ? { at: morning, wait: 'quiet' } : bound
 }

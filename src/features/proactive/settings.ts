@@ -1,15 +1,11 @@
 import * as z from 'zod'
-import { HOUR, MINUTE } from '../../core/clock.ts'
 import { count, id, rule, whole, word } from '../../core/config/schema.ts'
-import { parseTimeOfDay } from '../../core/text/times.ts'
+import { type QuietHours, quietHoursOf } from '../../core/quiet-hours.ts'
 import { strings } from './strings.ts'
 
-/** From and until when, each as the time since midnight. */
-export function spanOf(text: string): [number, number] | undefined {
-  const ends = text.normalize('NFKC').split(/[-–—~〜至到]/)
-  const [from, until] = ends.map((end) => parseTimeOfDay(end.trim() === '24:00' ? '0:00' : end))
-  if (ends.length !== 2 || !from || !until) return undefined
-  return [from.hour * HOUR + from.minute * MINUTE, until.hour * HOUR + until.minute * MINUTE]
+export function spanOf(text: string): QuietHours | undefined {
+  const [from = '', until = '', ...more] = text.normalize('NFKC').split(/[-–—~〜至到]/)
+  return more.length > 0 ? undefined : quietHoursOf(from, until)
 }
 
 const YEAR_IN_MINUTES = 366 * 24 * 60

@@ -1,13 +1,14 @@
 import type { Bot } from '../../core/bot.ts'
 import { MINUTE } from '../../core/clock.ts'
 import type { TurnEnded } from '../../core/events.ts'
+import { quietUntil } from '../../core/quiet-hours.ts'
 import { deliver, obstacleTo } from '../../core/schedule/errands.ts'
 import { State } from '../../core/store/state.ts'
 import { db } from '../../core/store/store.ts'
 import type { Chat } from '../../core/store/tables.ts'
 import type { Audience, Outcome, Target } from './audience.ts'
-import { earliest, quietUntil } from './rules.ts'
-import { type ProactiveSettings, proactiveSettings } from './settings.ts'
+import { earliest } from './rules.ts'
+import { type ProactiveSettings, proactiveSettings, spanOf } from './settings.ts'
 
 const JOB = 'proactive'
 const TEST = 'proactive-test'
@@ -107,7 +108,7 @@ export class Speaker {
     const { people, clock } = this.#bot
     if (turn.state !== 'answered') return turn.reason === 'empty' ? 'skipped' : 'failed'
     // A slow model or a restart can carry the answer into the night.
-    const quiet = quietUntil(this.#settings, people.timeZoneOf(turn.chat.contact_id), clock.now())
+    const quiet = quietUntil(spanOf(this.#settings.quietHours), people.timeZoneOf(turn.chat.contact_id), clock.now())
     if (quiet || !this.#settings.enabled || !this.#audience.includes(turn.chat)) return 'dropped'
     return deliver(this.#bot, turn) ? 'sent' : 'skipped'
   }
