@@ -1,8 +1,8 @@
 import * as z from 'zod'
 import type { Feature } from '../../core/bot.ts'
 import { MINUTE } from '../../core/clock.ts'
+import { linkSettings } from '../../core/network/settings.ts'
 import type { LinksStatus } from './methods.ts'
-import { section } from './settings.ts'
 import { browserOf, Visitor } from './visit.ts'
 
 /** Pages are long, and mostly their start is enough. */
@@ -11,7 +11,7 @@ const MAX_KEPT = 8
 
 /** Reads web pages as clean text. */
 export const links: Feature = {
-  settings: [section],
+  settings: [linkSettings],
   start(bot) {
     const visitor = new Visitor(bot)
     /** Long pages by session and address, so that reading on continues the same text. */

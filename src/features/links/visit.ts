@@ -3,11 +3,11 @@ import { MINUTE } from '../../core/clock.ts'
 import { Refusal } from '../../core/folders.ts'
 import { safeName } from '../../core/media/names.ts'
 import { type Fetched, type FetchOptions, guardedFetch } from '../../core/network/guarded.ts'
+import { linkSettings } from '../../core/network/settings.ts'
 import { within } from '../../core/tasks.ts'
 import { inWorker, Turnstile } from '../../core/worker.ts'
 import type { Article, Markup } from './article.worker.ts'
 import { findBrowser } from './find-browser.ts'
-import { section } from './settings.ts'
 
 /** A page with scripts and less text than this is probably waiting for them. */
 const LITTLE_TEXT = 300
@@ -42,7 +42,7 @@ function nameOf({ url, headers }: Fetched): string {
 }
 
 export async function browserOf({ config }: Bot): Promise<string | undefined> {
-  const { scripts, browser } = config.section(section)
+  const { scripts, browser } = config.section(linkSettings)
   return scripts ? findBrowser(browser) : undefined
 }
 
@@ -59,7 +59,7 @@ export class Visitor {
   async read(visit: Visit): Promise<string> {
     const { chats, config, clock, folders } = this.#bot
     const { session, signal } = visit
-    const { allowed, maxBytes } = config.section(section)
+    const { allowed, maxBytes } = config.section(linkSettings)
     const options = { reach: chats.byDshId(session)?.reach ?? 'chat', allowed, maxBytes, clock, signal }
     const answer = await guardedFetch(visit.url, options)
     if (answer.status >= 400) throw new Refusal(`That address answered with HTTP ${answer.status}.`)

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { count, rule, type Section, word } from '../../core/config/schema.ts'
+import { count, rule, type Section, word } from '../config/schema.ts'
 
 const notPlace = {
   en: 'Write a host, a host and port, or a range, as in "wiki.lan", "10.0.0.5:8080" or "10.1.0.0/16".',
@@ -25,4 +25,4 @@ const schema = z
   })
   .prefault({})
 
-export const section: Section<z.output<typeof schema>> = { key: 'links', schema }
+export const linkSettings: Section<z.output<typeof schema>> = { key: 'links', schema }
