@@ -56,6 +56,24 @@ test('linking joins what is remembered, once each', async () => {
   expect([listed.match(/Keeps bees/g), listed.match(/oboe/g)]).toEqual([['Keeps bees'], ['oboe']])
 })
 
+test("a linked member's full memory pushes out nothing that was learnt with more reach", async () => {
+  const [owner, member] = [world.owner('line'), world.member('wechat')]
+  await remember(owner, 'Runs the server in the cellar')
+  await member.ask('hello')
+  const entries = Array.from({ length: 120 }, (_, index) => ({ text: `Likes tea number ${index}` }))
+  await world.call('memory.import', { contact: { account: 'wechat', id: member.id }, entries })
+  await member.ask(codeIn(await owner.ask('/link')))
+  await owner.next()
+  await remember(member, 'Likes coffee too')
+  await remember(owner, 'Backs it up on Fridays')
+  const { facts } = await world.call('memory.list', { contact: { account: 'line', id: owner.id }, limit: 200 })
+  expect(facts.filter(({ reach }) => reach === 'host').map(({ text }) => text)).toEqual([
+    'Backs it up on Fridays',
+    'Runs the server in the cellar',
+  ])
+  expect(facts.filter(({ reach }) => reach === 'chat')).toHaveLength(120)
+})
+
 test('a conversation begun in the terminal goes on on the phone, and back', async () => {
   const phone = world.owner('wechat')
   await world.cli('-p', 'BEGUN-AT-THE-DESK')

@@ -67,7 +67,7 @@ export class Facts {
       .filter(({ expires_at }) => expires_at === null || expires_at > clock.now())
   }
 
-  /** Those of them that count towards one limit. */
+  /** Those of them that are about one subject. */
   about(place: Contact, reach: Reach, { member_id, member_name }: Subject): Fact[] {
     return this.seenFrom(place, reach).filter(
       (fact) => fact.member_id === member_id && fact.member_name === member_name,
@@ -92,9 +92,13 @@ export class Facts {
     })
   }
 
-  /** Removes what is past the limit, from a list that has the newest first. Returns those. */
+  /**
+   * Removes what is past the limit, from a list that has the newest first, and returns those. Each reach has a limit
+   * of its own, so a confined chat never pushes out what the full agent knows.
+   */
   trim(facts: readonly Fact[]): Fact[] {
-    const excess = facts.slice(this.#bot.config.section(section).maxEntries)
+    const { maxEntries } = this.#bot.config.section(section)
+    const excess = [...Map.groupBy(facts, ({ reach }) => reach).values()].flatMap((each) => each.slice(maxEntries))
     this.remove(excess)
     return excess
   }

@@ -35,7 +35,7 @@ export const memory: Feature = {
       }),
     )
 
-    // Facts follow `contacts.person_id` by themselves. Two lists have become one, with its one limit.
+    // Facts follow `contacts.person_id` by themselves. Two lists have become one, which may be past the limit.
     events.on('linked', (from, into) => {
       const contacts = db.selectFrom('contacts').select('id').where('person_id', 'in', [from, into])
       const all = store.all(

@@ -131,7 +131,7 @@ function importFacts(
       (fact) => fact.member_id === subject.member_id && fact.member_name === subject.member_name,
     )
     if (others.some((fact) => isSame(fact.text, text))) return 'known'
-    if (others.length >= config.section(section).maxEntries) return 'skipped'
+    if (others.filter((fact) => fact.reach === reach).length >= config.section(section).maxEntries) return 'skipped'
     const updated_at = given.createdAt ?? now
     kept.push(facts.add({ contact_id: place.id, ...subject, reach, text, source, updated_at, expires_at, reviewed: 1 }))
     return 'added'

@@ -68,7 +68,6 @@ function remember(bot: Bot, facts: Facts, args: z.output<typeof parameters>, ses
   const same = facts.about(place, own.reach, subject).find((fact) => isSame(fact.text, text))
   if (same) facts.update(same.id, values)
   const { id } = same ?? facts.add({ contact_id: place.id, ...subject, reach: own.reach, expires_at: null, ...values })
-  // Only what this reach can see makes room, so a confined chat never pushes out what the full agent knows.
   const dropped = facts.trim(facts.about(place, own.reach, subject))
   return `Saved as ${id}.${dropped.length > 0 ? ' Memory was full, so the oldest fact was dropped.' : ''}`
 }
