@@ -2,6 +2,7 @@ import * as z from 'zod'
 import type { Bot } from './bot.ts'
 import { Problem } from './i18n.ts'
 import { isAbove } from './reach.ts'
+import { State } from './store/state.ts'
 import { db, type Store } from './store/store.ts'
 import { type Chat, type Contact, type Reach, reaches } from './store/tables.ts'
 
@@ -18,6 +19,17 @@ export function scopeOf(store: Store, { id, person_id }: Contact, reach: Reach):
     contacts: person_id === null ? [id] : store.all(linked).map((contact) => contact.id),
     reaches: reaches.filter((other) => !isAbove(other, reach)),
   }
+}
+
+const clearings = (store: Store): State => new State(store, 'cleared')
+
+/** When a person's or a group's memory was last cleared. What a platform has kept from before is not read again. */
+export function clearedAt(store: Store, contactId: number): number {
+  return clearings(store).get<number>(String(contactId)) ?? 0
+}
+
+export function markCleared({ store, clock }: Bot, contactId: number): void {
+  clearings(store).set(String(contactId), clock.now())
 }
 
 /** What is said in a private thread must not come back in the rest of its group. */

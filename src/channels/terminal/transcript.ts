@@ -35,6 +35,14 @@ export class Transcript {
     return entry.seq
   }
 
+  /** Drops all that is still to be shown, in this process or a later one. */
+  clear(): void {
+    for (const seq of this.#unseen.keys()) this.#env.state.delete(String(seq))
+    this.#unseen.clear()
+    this.#recent.length = 0
+    this.show('')
+  }
+
   /** Wakes every client, with this as the answer so far. */
   show(preview: string = this.#preview): void {
     this.#preview = preview

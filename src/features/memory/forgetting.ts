@@ -6,7 +6,7 @@ import type { Bot } from '../../core/bot.ts'
 import { MINUTE, sleep } from '../../core/clock.ts'
 import type { Fate } from '../../core/ports/forgetting.ts'
 import { isAbove } from '../../core/reach.ts'
-import { scopeOf } from '../../core/scope.ts'
+import { markCleared, scopeOf } from '../../core/scope.ts'
 import { db } from '../../core/store/store.ts'
 import { type Chat, type Contact, type Reach, reaches, type Session } from '../../core/store/tables.ts'
 import type { Cleared } from './methods.ts'
@@ -55,7 +55,10 @@ export class Forgetting {
     const folders = all.flatMap(({ folder }) => [folder, `${folder}-host`].map((name) => join(chats.root, name)))
     const aside = (folder: string): string => `${folder}.${key}`
     const remains = store.transaction(() => {
-      for (const { id } of contacts) store.run(db.deleteFrom('facts').where('contact_id', '=', id))
+      for (const { id } of contacts) {
+        store.run(db.deleteFrom('facts').where('contact_id', '=', id))
+        markCleared(this.#bot, id)
+      }
       store.run(db.deleteFrom('facts').where('contact_id', 'in', scope.contacts).where('reach', 'in', scope.reaches))
       const left = { key, sessions: all.flatMap((chat) => this.#erase(chat)), folders: folders.map(aside) }
       scheduler.set(key, JOB, { at: clock.now() + MINUTE }, left)
