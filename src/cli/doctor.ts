@@ -20,12 +20,17 @@ async function examine(fix: boolean): Promise<Check[]> {
   }
 }
 
+export function printChecks(checks: readonly Check[]): void {
+  for (const { result, text } of checks) console.log(`${SIGNS[result]} ${say(text).replaceAll('\n', '\n    ')}`)
+}
+
+export const passes = (checks: readonly Check[]): boolean => checks.every(({ result }) => result !== 'fail')
+
 /** Exits with 1 if any check fails. */
 export async function doctor({ fix = false, json }: JsonOption & { fix?: boolean }): Promise<void> {
   const checks = await examine(fix)
-  const ok = checks.every(({ result }) => result !== 'fail')
+  const ok = passes(checks)
   if (json) printJson({ ok, checks })
-  else
-    console.log(checks.map(({ result, text }) => `${SIGNS[result]} ${say(text).replaceAll('\n', '\n    ')}`).join('\n'))
+  else printChecks(checks)
   if (!ok) process.exitCode = 1
 }

@@ -173,6 +173,20 @@ export const help = {
     ja: '全体を診断し、問題の直し方を表示',
     ko: '전체를 점검하고 문제 해결 방법 안내',
   },
+  live: {
+    en: "instead, send samples to an owner's chat and try the model. It says first what that costs",
+    'zh-TW': '改為傳送範例到擁有者的聊天室並測試模型，會先說明花費',
+    'zh-CN': '改为向主人的聊天发送示例并测试模型，会先说明花费',
+    ja: '代わりにオーナーのチャットへ見本を送り、モデルを試す（費用は事前に表示）',
+    ko: '대신 소유자의 채팅에 견본을 보내고 모델을 시험(비용은 먼저 안내)',
+  },
+  liveYes: {
+    en: 'with --live, go ahead without asking',
+    'zh-TW': '搭配 --live，不詢問直接執行',
+    'zh-CN': '配合 --live，不询问直接执行',
+    ja: '--live を確認なしで実行',
+    ko: '--live 를 묻지 않고 실행',
+  },
   fix: {
     en: 'first reconnect, and apply the settings again',
     'zh-TW': '先重新連線並重新套用設定',

@@ -102,8 +102,14 @@ program
   .command('doctor')
   .description(say(help.doctor))
   .option('--fix', say(help.fix))
+  .addOption(new Option('--live [account]', say(help.live)).conflicts('fix'))
+  .option('-y, --yes', say(help.liveYes))
   .addOption(json())
-  .action(async (options) => (await import('./doctor.ts')).doctor(options))
+  .action(async (options) =>
+    options.live === undefined
+      ? (await import('./doctor.ts')).doctor(options)
+      : (await import('./live.ts')).live(options),
+  )
 
 addSendCommand(program)
 addImportCommand(program)

@@ -3,6 +3,7 @@ import { homedir } from 'node:os'
 import { basename, join } from 'node:path'
 import { readConfigFile } from './config/file.ts'
 import { explain, type Localized, localize } from './i18n.ts'
+import type { Log } from './log.ts'
 import type { Paths } from './paths.ts'
 
 /** One finding of the doctor. Unless it is `ok`, its text says what to do. */
@@ -72,6 +73,10 @@ export function check(id: string, result: Check['result'], text: Localized): Che
   return { id, result, text }
 }
 
+export function about(subject: string | Localized, text: Localized): Localized {
+  return localize((language) => `${typeof subject === 'string' ? subject : subject[language]}: ${text[language]}`)
+}
+
 function configCheck({ config }: Paths): Check {
   try {
     readConfigFile(config)
@@ -123,10 +128,10 @@ export function localChecks(paths: Paths): Check[] {
   ]
 }
 
-/** Takes out what would tell a stranger who runs the bot, or where: home folders, and addresses other than loopback. */
-export function forPublic(checks: readonly Check[], { home }: Paths): Check[] {
+/** Takes out the secrets that `log` knows, and what would tell who runs the bot or where: home folders and addresses. */
+export function forPublic(checks: readonly Check[], { home }: Paths, log?: Log): Check[] {
   const scrub = (text: string): string =>
-    text
+    (log?.redact(text) ?? text)
       .replaceAll(home, '$DSH_HOME')
       .replaceAll(homedir(), '~')
       .replace(/(?<=\b(?:https?|wss?|socks5h?):\/\/)(?!127\.0\.0\.1[:/])[^\s/]+/g, '…')

@@ -60,7 +60,7 @@ export interface ToolDefinition<Args = unknown> {
   /** `desk`: also for sessions that are not ours, such as those begun in dsh's web UI. It implies `host`. */
   readonly reaches: readonly (Reach | 'desk')[]
   /** One that is not configured is not offered. An agent that has been offered it keeps it until it is released. */
-  offered?(): boolean
+  offered?(session: string): boolean
   /** Running it twice does no harm, so a turn that was cut off after it may go on by itself. */
   readonly repeatable: boolean
   /** What it throws is shown to the model. */

@@ -12,6 +12,8 @@ export interface Paths {
   readonly token: string
   readonly logs: string
   readonly chats: string
+  /** The empty working directory that confined sessions share. */
+  readonly confined: string
   readonly media: string
 }
 
@@ -26,6 +28,7 @@ export function pathsOf(home: string): Paths {
     token: join(data, 'control.token'),
     logs: join(data, 'logs'),
     chats: join(data, 'chats'),
+    confined: join(data, 'chats', '.confined'),
     media: join(data, 'media'),
   }
 }

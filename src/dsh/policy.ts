@@ -109,7 +109,7 @@ export class Policy {
       applied = new Set()
       this.#applied.set(agent, applied)
     }
-    for (const tool of this.#toolsAt(reach)) {
+    for (const tool of this.#toolsAt(reach, agent.session.id)) {
       if (applied.has(tool.name)) continue
       applied.add(tool.name)
       register(tools, tool)
@@ -126,12 +126,12 @@ export class Policy {
     }
   }
 
-  #toolsAt(reach: Reach): ToolDefinition[] {
+  #toolsAt(reach: Reach, session: string): ToolDefinition[] {
     return [...this.#tools.values()].filter(
       (tool) =>
         tool.reaches.includes(reach) &&
         !(reach === 'host' && tool.reaches.includes('desk')) &&
-        (tool.offered?.() ?? true),
+        (tool.offered?.(session) ?? true),
     )
   }
 }

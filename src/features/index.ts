@@ -13,6 +13,7 @@ import { housekeeping } from './housekeeping/index.ts'
 import { jokes } from './jokes/index.ts'
 import { light } from './light/index.ts'
 import { links } from './links/index.ts'
+import { live } from './live/index.ts'
 import { mcp } from './mcp/index.ts'
 import { media } from './media/index.ts'
 import { memes } from './memes/index.ts'
@@ -61,6 +62,7 @@ export const features: readonly Feature[] = [
   groups,
   tunnel,
   doctor,
+  live,
   importer,
   setup,
 ]

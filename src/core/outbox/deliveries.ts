@@ -22,6 +22,14 @@ export interface Posted {
   readonly id: number
 }
 
+/** Posts Markdown that nobody in the chat asked for, so that `deliveriesOf` can follow it. */
+export function postTracked({ store, outbox }: Bot, chat: Chat, text: string): Posted {
+  return store.transaction(() => {
+    outbox.post(chat, text, { purpose: 'unasked' })
+    return { chat, id: store.one(db.selectFrom('outbox').select((row) => row.fn.max('id').as('id'))).id }
+  })
+}
+
 function look(bot: Bot, { chat, id }: Posted): Delivery & { isOpen: boolean } {
   const bubbles = bot.store.all(
     db

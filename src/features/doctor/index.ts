@@ -1,7 +1,6 @@
 import * as z from 'zod'
 import type { Feature } from '../../core/bot.ts'
 import { forPublic, localChecks } from '../../core/checkup.ts'
-import { localize } from '../../core/i18n.ts'
 import type { DoctorMethods } from './methods.ts'
 
 export const doctor: Feature = {
@@ -14,10 +13,7 @@ export const doctor: Feature = {
         const { examine, reapply } = await import('./examine.ts')
         if (fix) await reapply(bot)
         const checks = [...localChecks(paths), ...(await examine(bot))]
-        return forPublic(checks, paths).map((check) => ({
-          ...check,
-          text: localize((language) => log.redact(check.text[language])),
-        }))
+        return forPublic(checks, paths, log)
       },
     )
   },
