@@ -130,6 +130,22 @@ describe('reminders', () => {
     expect(await listed()).toEqual([])
   })
 
+  test('wait while paused, and then a repeat skips what it missed and a single one comes late', async () => {
+    const ann = world.member('line')
+    await use(ann, 'parley_remind', { text: 'once', inMinutes: 30 })
+    await use(ann, 'parley_remind', { text: 'hourly', repeat: '1h' })
+    const [once, hourly] = await listed()
+    expect(await world.member('line').ask(`/reminders pause ${once.id}`)).toContain('nothing of yours')
+    expect(await ann.ask('/提醒 暫停 全部')).toMatch(/paused · once.*paused · every 1 h/s)
+    await idle(3 * HOUR)
+    expect([ann.unread, await listed()]).toMatchObject([[], [{ paused: true }, { paused: true }]])
+    expect(await ann.ask(`/reminders resume ${hourly.id}`)).not.toContain('paused')
+    expect(await world.call('schedules.pause', { id: once.id, paused: false })).toEqual({ found: true })
+    expect(await ann.next()).toMatch(/⏰ once.*Late/s)
+    await pass(HOUR)
+    expect(ann.unread).toEqual(['⏰ hourly'])
+  })
+
   test('are imported once for each key', async () => {
     const ann = world.member('line')
     const input = { key: 'old-1', chat: { account: 'line', id: ann.id }, text: 'old', at: world.clock.now() - DAY }

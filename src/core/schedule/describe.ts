@@ -11,6 +11,8 @@ const kinds = {
   watch: { en: 'Watch', 'zh-TW': '監看', 'zh-CN': '监视', ja: '監視', ko: '감시' },
 } satisfies Record<string, Localized>
 
+const PAUSED: Localized = { en: 'paused', 'zh-TW': '已暫停', 'zh-CN': '已暂停', ja: '一時停止中', ko: '일시 중지됨' }
+
 const minutes = (count: number): Localized => ({
   en: `every ${count} min`,
   'zh-TW': `每 ${count} 分鐘`,
@@ -45,12 +47,12 @@ export function repeatOf({ cron, every_ms }: Pick<Schedule, 'cron' | 'every_ms'>
 
 /** One line of plain text, with the date, the time and the zone of its next run. */
 export function describeSchedule(schedule: Schedule): Localized {
-  const { id, kind, due_at, time_zone, text, target } = schedule
+  const { id, kind, due_at, time_zone, text, target, paused } = schedule
   const name = kinds[kind === 'reminder' || kind === 'task' ? kind : 'watch']
   return localize((language) =>
     [
       `${name[language]} #${id}`,
-      zonedTime(due_at, time_zone),
+      paused ? PAUSED[language] : zonedTime(due_at, time_zone),
       repeatOf(schedule)?.[language],
       snippet(target ?? text, 80),
     ]

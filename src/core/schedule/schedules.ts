@@ -43,7 +43,8 @@ export class Schedules {
     this.#bot = bot
     store.migrate('schedules', migrations)
     scheduler.handle(JOB, (payload) => this.#due(...(payload as [number, number])))
-    const owed = () => db.selectFrom('schedules').select('schedules.id').where('due_at', '<=', clock.now())
+    const owed = () =>
+      db.selectFrom('schedules').select('schedules.id').where('due_at', '<=', clock.now()).where('paused', '=', 0)
     const wake = (rows: { id: number }[]): void => {
       for (const { id } of rows) this.#arm(id, clock.now())
     }
@@ -98,14 +99,24 @@ export class Schedules {
     return this.#bot.store.get(db.selectFrom('schedules').selectAll().where('id', '=', id))
   }
 
-  /** Soonest first. */
+  /** Soonest first, and the paused ones last. */
   in(chat: Chat): Schedule[] {
-    return this.#bot.store.all(db.selectFrom('schedules').selectAll().where('chat_id', '=', chat.id).orderBy('due_at'))
+    const theirs = db.selectFrom('schedules').selectAll().where('chat_id', '=', chat.id)
+    return this.#bot.store.all(theirs.orderBy('paused').orderBy('due_at'))
   }
 
   update({ id }: Schedule, changes: Updateable<Tables['schedules']>): void {
     const changed = this.#bot.store.run(db.updateTable('schedules').set(changes).where('id', '=', id))
     if (changed && changes.due_at !== undefined) this.#arm(id, changes.due_at)
+  }
+
+  /** Switched on again, a repeat skips the runs that it missed. A watch looks at once, and a one-time run comes late. */
+  setPaused(schedule: Schedule, paused: boolean): void {
+    if (paused === Boolean(schedule.paused)) return
+    if (paused) return this.update(schedule, { paused: 1 })
+    const { store, clock } = this.#bot
+    const next = !schedule.target && schedule.due_at <= clock.now() ? following(schedule, clock.now()) : undefined
+    store.transaction(() => this.update(schedule, { paused: 0, due_at: next ?? schedule.due_at }))
   }
 
   cancel({ id }: Schedule): void {
@@ -124,13 +135,14 @@ export class Schedules {
     return isAbove(schedule.reach, now) ? now : schedule.reach
   }
 
-  /** Counts the run as made and does `work`, as one transaction. Neither, if it was cancelled or moved meanwhile. */
+  /** Counts the run as made and does `work`, as one transaction. Neither, if it was cancelled, paused or moved meanwhile. */
   settle(schedule: Schedule, work: (reach: Reach) => void = () => {}): void {
     const { store, clock, chats, tasks } = this.#bot
     if (tasks.signal.aborted) return
     store.transaction(() => {
       const reach = this.reachOf(schedule, chats.get(schedule.chat_id))
-      if (!reach || this.get(schedule.id)?.due_at !== schedule.due_at) return
+      const now = this.get(schedule.id)
+      if (!reach || now?.due_at !== schedule.due_at || now.paused) return
       const due_at = following(schedule, Math.max(clock.now(), schedule.due_at))
       if (due_at === undefined) this.cancel(schedule)
       else this.update(schedule, { due_at })
@@ -161,7 +173,7 @@ export class Schedules {
   #due(id: number, tries: number): void {
     const { chats, accounts, store, tasks, clock } = this.#bot
     const schedule = this.get(id)
-    if (!schedule) return
+    if (!schedule || schedule.paused) return
     // Stored first, so that a run that is put off, fails or is cut off by a crash comes round again.
     this.#arm(id, clock.now() + Math.min(2 * SECOND * 2 ** tries, HOUR), tries + 1)
     const chat = chats.get(schedule.chat_id)

@@ -21,7 +21,7 @@ declare module '../store/tables.ts' {
       target: string | null
       /** Where that command runs. */
       cwd: string | null
-      /** What the watch last saw. */
+      /** What the watch last saw. Nothing for an imported one that has never run here. */
       seen: string | null
       /** It stays in the past while a run is owed. */
       due_at: number
@@ -33,6 +33,10 @@ declare module '../store/tables.ts' {
       bubble_id: number | null
       /** Runs that have failed since the last that did not. */
       failures: Generated<number>
+      /** Nothing runs, and nothing is owed, until somebody switches it on. */
+      paused: Generated<0 | 1>
+      /** How long a watch rests after it has told of a change. */
+      rest_ms: Generated<number>
     }
   }
 }
@@ -48,5 +52,9 @@ export const migrations: readonly string[] = [
     errand_id INTEGER, bubble_id INTEGER, failures INTEGER NOT NULL DEFAULT 0
   ) STRICT;
   CREATE INDEX schedules_chat ON schedules (chat_id, due_at);
+  `,
+  `
+  ALTER TABLE schedules ADD COLUMN paused INTEGER NOT NULL DEFAULT 0;
+  ALTER TABLE schedules ADD COLUMN rest_ms INTEGER NOT NULL DEFAULT 0;
   `,
 ]

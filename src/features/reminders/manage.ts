@@ -1,7 +1,8 @@
 import * as z from 'zod'
 import type { Bot } from '../../core/bot.ts'
 import { localTime } from '../../core/clock.ts'
-import { localize } from '../../core/i18n.ts'
+import { type Localized, localize } from '../../core/i18n.ts'
+import { isApproved } from '../../core/schedule/commands.ts'
 import { describeSchedule, listOf } from '../../core/schedule/describe.ts'
 import { schedulesOf } from '../../core/schedule/schedules.ts'
 import type { Schedule } from '../../core/schedule/table.ts'
@@ -9,10 +10,14 @@ import type { Chat } from '../../core/store/tables.ts'
 import { fold } from '../../core/text/words.ts'
 import { commands, strings } from './strings.ts'
 
-const CANCEL =
-  /^(?:cancel|delete|remove|取消|刪除|删除|削除|取り消し|취소|삭제) ?(?:(all|全部|すべて|전체)|([#\d ,、]+))$/
+const VERBS = {
+  cancel: /^(?:cancel|delete|remove|取消|刪除|删除|削除|取り消し|취소|삭제)$/,
+  pause: /^(?:pause|off|暫停|暂停|一時停止|停止|일시 ?중지|중지)$/,
+  resume: /^(?:resume|on|恢復|恢复|繼續|继续|再開|재개)$/,
+}
+const REQUEST = /^(\D+?) ?(?:(all|全部|すべて|전체)|([#\d ,、]+))$/
 
-/** Listing, cancelling and confirming, for every kind of schedule. */
+/** Listing, cancelling, pausing and confirming, for every kind of schedule. */
 export function addManagement(bot: Bot): void {
   const { people, harness, events, outbox } = bot
   const schedules = schedulesOf(bot)
@@ -21,9 +26,21 @@ export function addManagement(bot: Bot): void {
       .in(chat)
       .filter(({ contact_id }) => contact_id === contactId || people.roleOf(chat, contactId) === 'owner')
 
+  const refreshed = (some: readonly Schedule[]): Schedule[] => some.flatMap(({ id }) => schedules.get(id) ?? [])
+
+  async function resume(chat: Chat, chosen: readonly Schedule[]): Promise<Localized> {
+    for (const schedule of chosen) {
+      const isUntried = schedule.paused && schedule.kind === 'command' && schedule.seen === null
+      if (!isUntried || (await isApproved(bot, chat, schedule, bot.tasks.signal))) schedules.setPaused(schedule, false)
+    }
+    const now = refreshed(chosen)
+    return now.length > 0 ? listOf(now) : strings.notYours
+  }
+
   bot.commands.add(commands.reminders, ({ chat, message: { contact_id }, args }) => {
-    const [asked, all, numbers = ''] = CANCEL.exec(fold(args)) ?? []
-    if (!asked) {
+    const [, word = '', all, numbers = ''] = REQUEST.exec(fold(args)) ?? []
+    const [verb] = Object.entries(VERBS).find(([, words]) => words.test(word)) ?? []
+    if (!verb) {
       const listed = schedules.in(chat)
       if (listed.length === 0) return strings.none
       const list = listOf(listed)
@@ -34,6 +51,11 @@ export function addManagement(bot: Bot): void {
       all ? each.contact_id === contact_id : ids.has(each.id),
     )
     if (chosen.length < Math.max(ids.size, 1)) return strings.notYours
+    if (verb === 'resume') return resume(chat, chosen)
+    if (verb === 'pause') {
+      for (const schedule of chosen) schedules.setPaused(schedule, true)
+      return listOf(refreshed(chosen))
+    }
     for (const schedule of chosen) schedules.cancel(schedule)
     const list = listOf(chosen)
     return localize((language) => `${strings.cancelled[language]}\n${list[language]}`)

@@ -13,6 +13,7 @@ const listInput = z
   .object({ chatId: z.int().optional(), offset: z.int().min(0).default(0), count: z.int().min(1).default(200) })
   .prefault({})
 const cancelInput = z.object({ id: z.int() })
+const pauseInput = cancelInput.extend({ paused: z.boolean() })
 const importInput = z.object({
   /** The same key never makes a second reminder, even after the first has fired. */
   key: z.string().min(1),
@@ -25,6 +26,7 @@ const importInput = z.object({
 
 export type SchedulesListInput = z.input<typeof listInput>
 export type SchedulesCancelInput = z.input<typeof cancelInput>
+export type SchedulesPauseInput = z.input<typeof pauseInput>
 export type RemindersImportInput = z.input<typeof importInput>
 
 export interface ScheduleView {
@@ -43,6 +45,7 @@ export interface ScheduleView {
   readonly timeZone: string
   readonly repeat: Localized | undefined
   readonly failures: number
+  readonly paused: boolean
 }
 
 export interface SchedulesListOutput {
@@ -52,6 +55,10 @@ export interface SchedulesListOutput {
 
 export interface SchedulesCancelOutput {
   readonly cancelled: boolean
+}
+
+export interface SchedulesPauseOutput {
+  readonly found: boolean
 }
 
 export interface RemindersImportOutput {
@@ -75,7 +82,9 @@ export function addMethods(bot: Bot): void {
   methods.add('schedules.list', listInput, ({ chatId, offset, count }): SchedulesListOutput => {
     const all = db.selectFrom('schedules').$if(chatId !== undefined, (some) => some.where('chat_id', '=', chatId ?? 0))
     const { total } = store.one(all.select((row) => row.fn.countAll<number>().as('total')))
-    const page = store.all(all.selectAll().orderBy('due_at').orderBy('id').limit(count).offset(offset))
+    const page = store.all(
+      all.selectAll().orderBy('paused').orderBy('due_at').orderBy('id').limit(count).offset(offset),
+    )
     const views = page.map((schedule): ScheduleView => {
       const { id, kind, contact_id, reach, text, target, failures } = schedule
       const chat = chats.get(schedule.chat_id)
@@ -93,6 +102,7 @@ export function addMethods(bot: Bot): void {
         timeZone: schedule.time_zone,
         repeat: repeatOf(schedule),
         failures,
+        paused: Boolean(schedule.paused),
       }
     })
     return { total, schedules: views }
@@ -102,6 +112,12 @@ export function addMethods(bot: Bot): void {
     const schedule = schedules.get(id)
     if (schedule) schedules.cancel(schedule)
     return { cancelled: schedule !== undefined }
+  })
+
+  methods.add('schedules.pause', pauseInput, ({ id, paused }): SchedulesPauseOutput => {
+    const schedule = schedules.get(id)
+    if (schedule) schedules.setPaused(schedule, paused)
+    return { found: schedule !== undefined }
   })
 
   methods.add('reminders.import', importInput, ({ key, chat: given, text, at }) =>

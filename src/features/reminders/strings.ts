@@ -44,11 +44,13 @@ export const strings = {
     ko: '예약된 것이 없습니다. "9시에 집에 전화하라고 알려 줘"처럼 말해 보세요.',
   },
   howToCancel: {
-    en: 'To cancel one, send /reminders cancel and its number. /reminders cancel all cancels all of yours.',
-    'zh-TW': '要取消，請傳送「/reminders 取消 編號」；「/reminders 取消 全部」會取消你的所有項目。',
-    'zh-CN': '要取消，请发送“/reminders 取消 编号”；“/reminders 取消 全部”会取消你的所有项目。',
-    ja: '取り消すには「/reminders cancel 番号」、自分の分をすべて取り消すには「/reminders cancel all」を送ってください。',
-    ko: '취소하려면 "/reminders 취소 번호"를, 내 것을 모두 취소하려면 "/reminders 취소 전체"를 보내세요.',
+    en: 'To cancel one, send /reminders cancel and its number. /reminders cancel all cancels all of yours. pause and resume work in the same way.',
+    'zh-TW':
+      '要取消，請傳送「/reminders 取消 編號」；「/reminders 取消 全部」會取消你的所有項目。「暫停」和「恢復」的用法相同。',
+    'zh-CN':
+      '要取消，请发送“/reminders 取消 编号”；“/reminders 取消 全部”会取消你的所有项目。“暂停”和“恢复”的用法相同。',
+    ja: '取り消すには「/reminders cancel 番号」、自分の分をすべて取り消すには「/reminders cancel all」を送ってください。pause（一時停止）と resume（再開）も同じ使い方です。',
+    ko: '취소하려면 "/reminders 취소 번호"를, 내 것을 모두 취소하려면 "/reminders 취소 전체"를 보내세요. "중지"와 "재개"도 같은 방식입니다.',
   },
   cancelled: { en: 'Cancelled:', 'zh-TW': '已取消：', 'zh-CN': '已取消：', ja: '取り消しました:', ko: '취소했습니다:' },
   notYours: {

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import type { Feature } from '../../core/bot.ts'
+import { hasInvisibles, isApproved } from '../../core/schedule/commands.ts'
 import { receiptFor } from '../../core/schedule/describe.ts'
 import { obstacleTo } from '../../core/schedule/errands.ts'
 import { schedulesOf } from '../../core/schedule/schedules.ts'
@@ -8,7 +9,7 @@ import { timingFields, timingOf } from '../../core/schedule/timing.ts'
 import { asMaterial } from '../../core/text/material.ts'
 import { snippet } from '../../core/text/words.ts'
 import { reportErrands, runErrand } from './errand.ts'
-import { approveCommand, checkWatch, look } from './watches.ts'
+import { checkWatch, look } from './watches.ts'
 
 const MAX_TEXT = 4000
 const optional = z.string().trim().optional()
@@ -45,7 +46,9 @@ export const tasks: Feature = {
         if (!timing.cron && !timing.every_ms) throw new Error('A watch needs a repeat.')
         const cwd = (command && row.reach === 'host' && chats.byDshId(session)?.cwd) || null
         const watch = { kind: command ? 'command' : 'page', ...common, target, cwd } as const
-        if (command) await approveCommand(bot, chat, watch, signal)
+        if (command && hasInvisibles(command)) throw new Error('The command has invisible characters.')
+        if (command && !(await isApproved(bot, chat, watch, signal)))
+          throw new Error('The user did not allow this. Nothing was set.')
         const seen = await look(bot, chat, watch, signal)
         schedules.ensureRoom(chat, 'task')
         return `${receiptFor(schedules.add({ ...watch, seen }))}\n${asMaterial('It now begins:', snippet(seen, 500))}`

@@ -29,11 +29,4 @@ export const strings = {
     ja: `監視 #${id} を終了しました。このチャットには承認時のシェル権限がもうありません。`,
     ko: `감시 #${id}이(가) 끝났습니다. 이 채팅에는 승인 당시의 셸 권한이 더 이상 없습니다.`,
   }),
-  approve: (repeat: string): Localized => ({
-    en: `The agent asks to run this command read-only, now and ${repeat}, to watch its output:`,
-    'zh-TW': `代理請求以唯讀方式執行這個指令（現在及${repeat}），以監看其輸出：`,
-    'zh-CN': `智能体请求以只读方式运行这条命令（现在及${repeat}），以监视其输出：`,
-    ja: `エージェントが出力を監視するため、このコマンドを読み取り専用で実行（今と${repeat}）する許可を求めています:`,
-    ko: `에이전트가 출력을 감시하려고 이 명령을 읽기 전용으로 실행(지금, 그리고 ${repeat})하려 합니다:`,
-  }),
 } as const

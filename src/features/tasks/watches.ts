@@ -1,15 +1,14 @@
 import type { Bot } from '../../core/bot.ts'
 import { MINUTE, SECOND } from '../../core/clock.ts'
-import { approvalOptions } from '../../core/consent.ts'
 import { guardedFetch } from '../../core/network/guarded.ts'
-import { repeatOf } from '../../core/schedule/describe.ts'
+import { fenced } from '../../core/schedule/commands.ts'
 import { canReach, obstacleTo } from '../../core/schedule/errands.ts'
 import { schedulesOf } from '../../core/schedule/schedules.ts'
 import type { Schedule } from '../../core/schedule/table.ts'
 import type { Chat } from '../../core/store/tables.ts'
 import { within } from '../../core/tasks.ts'
 import { asMaterial } from '../../core/text/material.ts'
-import { fenceFor, literal } from '../../core/text/parse.ts'
+import { literal } from '../../core/text/parse.ts'
 import { snippet } from '../../core/text/words.ts'
 import { inWorker } from '../../core/worker.ts'
 import { changesBetween, keep } from './changes.ts'
@@ -22,8 +21,6 @@ const MAX_PAGE_BYTES = 2 * 1024 * 1024
 const TELL_AFTER_FAILURES = 3
 
 type Watched = Pick<Schedule, 'kind' | 'target' | 'cwd' | 'reach'>
-
-const fenced = (text: string): string => `${fenceFor(text)}\n${text}\n${fenceFor(text)}`
 
 /** What the watch sees now. What it throws is fit for the model. */
 export async function look(bot: Bot, chat: Chat, watched: Watched, signal: AbortSignal): Promise<string> {
@@ -43,27 +40,6 @@ export async function look(bot: Bot, chat: Chat, watched: Watched, signal: Abort
     harness.watching.run(target, { reach, folder, cwd: watched.cwd ?? folder, signal: own }),
   )
   return keep(output.trimEnd() + (code === 0 ? '' : `\n[exit ${code}]`))
-}
-
-/** A command that will run unattended is always put to the person first, whatever it is. */
-export async function approveCommand(
-  { chats, questions }: Bot,
-  chat: Chat,
-  watch: Pick<Schedule, 'contact_id' | 'target' | 'cron' | 'every_ms'>,
-  signal: AbortSignal,
-): Promise<void> {
-  const command = watch.target ?? ''
-  // They would let a command look like another.
-  if (/(?![\n\t])[\p{Cc}\p{Cf}]/u.test(command)) throw new Error('The command has invisible characters.')
-  const language = chats.languageOf(chat)
-  const answer = await questions.ask(chat, {
-    text: `${strings.approve(literal(repeatOf(watch)?.[language] ?? ''))[language]}\n\n${fenced(command)}`,
-    options: approvalOptions(language),
-    otherwise: 'reminder',
-    answerers: watch.contact_id === null ? [] : [watch.contact_id],
-    signal,
-  })
-  if (answer?.chosen[0] !== 0) throw new Error('The user did not allow this. Nothing was set.')
 }
 
 /** While the chat cannot be told, nothing is checked. The next check then reports all that has changed since. */
@@ -87,8 +63,10 @@ export async function checkWatch(bot: Bot, schedule: Schedule, chat: Chat): Prom
     const failures = seen === undefined ? schedule.failures + 1 : 0
     schedules.update(schedule, { failures, seen: seen ?? schedule.seen })
     if (failures === TELL_AFTER_FAILURES) schedules.post(schedule, strings.unreadable(literal(what))[language])
-    if (seen === undefined || seen === schedule.seen) return
-    const changes = changesBetween(schedule.seen ?? '', seen)
+    if (seen === undefined || schedule.seen === null || seen === schedule.seen) return
+    const changes = changesBetween(schedule.seen, seen)
+    if (schedule.rest_ms > (schedule.every_ms ?? 0))
+      schedules.update(schedule, { due_at: bot.clock.now() + schedule.rest_ms })
     if (text) runErrand(bot, schedule, reach, asMaterial(`[What changed in ${what}:]`, changes))
     else schedules.post(schedule, `${strings.changed(literal(what))[language]}\n\n${fenced(changes)}`)
   })
