@@ -25,6 +25,8 @@ export interface Question {
   readonly fleeting?: boolean
   /** The contacts who may answer, besides owners. */
   readonly answerers: readonly number[]
+  /** How long it stays open, if not for ten minutes. */
+  readonly patienceMs?: number
   readonly signal: AbortSignal
 }
 
@@ -116,7 +118,7 @@ export class Questions {
     return this.#pending.has(chat.id)
   }
 
-  /** Nothing after ten minutes of silence, or once the question's signal aborts. */
+  /** Nothing if nobody answers in time, or once the question's signal aborts. */
   ask(chat: Chat, question: Question): Promise<Answer | undefined> {
     const { clock, tasks } = this.#bot
     const signals = [question.signal, tasks.signal]
@@ -125,7 +127,7 @@ export class Questions {
     for (const menu of this.#pending.get(chat.id)?.filter(({ fleeting }) => fleeting) ?? []) menu.settle(undefined)
     const queue = this.#pending.get(chat.id) ?? []
     const giveUp = (): void => pending.settle(undefined)
-    const cancel = clock.after(PATIENCE_MS, giveUp)
+    const cancel = clock.after(question.patienceMs ?? PATIENCE_MS, giveUp)
     const pending: Pending = {
       ...question,
       id: randomUUID().slice(0, 8),

@@ -1,6 +1,8 @@
 import { join, resolve } from 'node:path'
 import * as z from 'zod'
 import type { Feature } from '../../core/bot.ts'
+import { SECOND } from '../../core/clock.ts'
+import { whole } from '../../core/config/schema.ts'
 import { approvalOptions } from '../../core/consent.ts'
 import type { Consultant } from '../../core/harness.ts'
 import { expand, isWithin } from '../../core/paths.ts'
@@ -16,6 +18,11 @@ const question = z.object({
   multi_select: z.boolean().default(false),
 })
 
+const timeout = {
+  key: 'approvalSeconds',
+  schema: whole(10, 86_400).default(600).describe('A request for approval is denied after this long with no answer.'),
+}
+
 /** A sealed shell sees only its folder, so no other path is looked up for it. */
 function inSealed(folder: string, seenAs = folder): Locate {
   return (path, from) => {
@@ -26,6 +33,7 @@ function inSealed(folder: string, seenAs = folder): Locate {
 
 /** The agent's requests for approval and its questions, put to the people entitled to answer them. */
 export const approvals: Feature = {
+  settings: [timeout],
   start(bot) {
     const { harness, chats, questions, conversations, outbox, people, shelf } = bot
     const askersIn = (session: string): number[] => conversations.askersIn(session).filter((id) => id !== null)
@@ -73,6 +81,7 @@ export const approvals: Feature = {
           options,
           otherwise: elsewhere ? 'unrelated' : 'reminder',
           answerers,
+          patienceMs: bot.config.section(timeout) * SECOND,
           signal,
         })
         if (!answer && !mirrored && !signal.aborted) outbox.post(chat, strings.timedOut)

@@ -9,11 +9,11 @@ export const strings = {
     ko: `에이전트가 ${tool} 사용 승인을 요청합니다:`,
   }),
   timedOut: {
-    en: 'No answer came in ten minutes, so that request was denied.',
-    'zh-TW': '十分鐘內沒有收到回答，該請求已被拒絕。',
-    'zh-CN': '十分钟内没有收到回答，该请求已被拒绝。',
-    ja: '10 分間回答がなかったため、この要求は拒否しました。',
-    ko: '10분 동안 답이 없어 요청을 거부했습니다.',
+    en: 'No answer came in time, so that request was denied.',
+    'zh-TW': '時限內沒有收到回答，該請求已被拒絕。',
+    'zh-CN': '时限内没有收到回答，该请求已被拒绝。',
+    ja: '時間内に回答がなかったため、この要求は拒否しました。',
+    ko: '제한 시간 안에 답이 없어 요청을 거부했습니다.',
   },
   risks: {
     deletes: {
