@@ -267,6 +267,8 @@ export interface Channel {
   readonly swallowsSlashes?: boolean
   /** The display name of a person in `chat`, or of the group itself. */
   nameOf?(chat: ChatRef, user?: string): Promise<string | undefined>
+  /** Which of `people` has the direct chat at `address`, where the platform gives such a chat an id of its own. */
+  personAt?(address: string, people: readonly string[]): Promise<string | undefined>
   /** Whether a thread is closed to some of its group. */
   isPrivate?(thread: string): boolean
   /** Figures for `status`, such as a quota. */

@@ -16,6 +16,9 @@ export interface Someone extends Maybe<{ name: string }> {
   readonly access: 'allowed' | 'pending' | 'none'
 }
 
+/** `channel` is an id of the chat's own, which does not say whom it is with. */
+export type Where = ChatRef | { readonly kind: 'channel'; readonly id: string; readonly thread?: string }
+
 export interface Binding
   extends Maybe<{
     sessionId: string
@@ -26,8 +29,19 @@ export interface Binding
     inactive: boolean
     model: { provider: string; model: string; reasoningEffort?: string }
   }> {
-  /** `channel` is a direct chat's own id, which does not say whom it is with. */
-  readonly chat: ChatRef | { readonly kind: 'channel'; readonly id: string }
+  readonly chat: Where
+}
+
+/** A shell command whose output is compared from time to time. */
+export interface Watch {
+  readonly id: string
+  readonly chat: Where | undefined
+  readonly command: string
+  readonly cwd: string
+  readonly everyMs: number
+  readonly restMs: number
+  /** The agent wrote it, and no person may ever have read it. */
+  readonly isAgents: boolean
 }
 
 export interface Memory extends Maybe<{ member: string; name: string; createdAt: number; expiresAt: number }> {
@@ -68,6 +82,7 @@ export class Found {
   readonly notes: { name: string; text: string }[] = []
   readonly jokes: { text: string; usage: string }[] = []
   readonly reminders: { id: string; to: string; at: number; text: string }[] = []
+  readonly watches: Watch[] = []
   morning: Morning | undefined
   readonly settings: Setting[] = []
   readonly left: Item[] = []

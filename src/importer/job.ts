@@ -1,10 +1,11 @@
 import type { Account } from '../core/accounts.ts'
 import type { Bot } from '../core/bot.ts'
+import { sleep } from '../core/clock.ts'
 import { explain, type Localized, Problem } from '../core/i18n.ts'
 import { digest } from '../core/paths.ts'
 import { State } from '../core/store/state.ts'
 import type { Chat, Contact } from '../core/store/tables.ts'
-import type { Found } from './found.ts'
+import type { Found, Where } from './found.ts'
 import type { Item, Kind, Request, Source } from './methods.ts'
 import { strings } from './strings.ts'
 
@@ -69,6 +70,22 @@ export class Job {
   /** Of those whom the old plugin knew. */
   get owners(): string[] {
     return this.found.people.flatMap(({ kind, id }) => (kind === 'person' && this.isOwner(id) ? id : []))
+  }
+
+  /** The owner whose direct chat this is, if it is one. Only a running account can tell that of a `channel`. */
+  async ownerAt({ kind, id }: Where): Promise<string | undefined> {
+    if (kind !== 'channel') return kind === 'direct' && this.isOwner(id) ? id : undefined
+    const { account, owners } = this
+    if (owners.length === 0) return undefined
+    await this.connected()
+    return account?.channel?.personAt?.(id, owners)
+  }
+
+  /** Gives an account that has just been added a moment to start. */
+  async connected(): Promise<void> {
+    const { clock, tasks } = this.bot
+    for (let tries = 0; tries < 30 && this.account?.health.state === 'connecting'; tries++)
+      await sleep(clock, 100, tasks.signal)
   }
 
   report(kind: Kind, what: string, result: Result): void {

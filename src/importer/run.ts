@@ -1,7 +1,6 @@
 import { realpathSync } from 'node:fs'
 import type { Bot } from '../core/bot.ts'
 import { isFolder } from '../core/chats.ts'
-import { sleep } from '../core/clock.ts'
 import { readConfigFile } from '../core/config/file.ts'
 import { localize, Problem } from '../core/i18n.ts'
 import { expand } from '../core/paths.ts'
@@ -20,9 +19,19 @@ import { importChoices, importPersonas } from './steps/personas.ts'
 import { importReminders } from './steps/reminders.ts'
 import { importSessions } from './steps/sessions.ts'
 import { importSettings } from './steps/settings.ts'
+import { importWatches } from './steps/watches.ts'
 import { strings } from './strings.ts'
 
 const readers = [lineBot, clawbot, wechatBot, chatnode, deepseekBot]
+const stepsInAccount = [
+  importPeople,
+  importChoices,
+  importMemories,
+  importNotes,
+  importSessions,
+  importReminders,
+  importWatches,
+]
 
 function search(bot: Bot, request: Request, root: string): { sources: Source[]; jobs: Job[] } {
   const home = new Home(root)
@@ -49,15 +58,12 @@ async function carryOut(job: Job, entries: Entry[]): Promise<void> {
   await importPersonas(job)
   importAccount(job, entries)
   await importSettings(job, entries)
-  if (job.accountName !== undefined)
-    for (const step of [importPeople, importChoices, importMemories, importNotes, importSessions, importReminders])
-      await step(job)
+  if (job.accountName !== undefined) for (const step of stepsInAccount) await step(job)
 }
 
 /** A platform's refusal of a second connection is the surest sign that the old plugin is still running. */
-async function addHealth({ clock, tasks }: Bot, jobs: readonly Job[]): Promise<void> {
-  const isConnecting = (): boolean => jobs.some(({ account }) => account?.health.state === 'connecting')
-  for (let tries = 0; tries < 30 && isConnecting(); tries++) await sleep(clock, 100, tasks.signal)
+async function addHealth(jobs: readonly Job[]): Promise<void> {
+  await Promise.all(jobs.map((job) => job.connected()))
   for (const { account, source } of jobs) {
     const problem = account && 'problem' in account.health && account.health.problem
     if (problem) source.warnings.push(localize((language) => `${account.name}: ${problem[language]}`))
@@ -106,7 +112,7 @@ export async function runImport(bot: Bot, request: Request): Promise<ImportOutpu
   }
   const entries: Entry[] = [...config.accounts]
   for (const job of jobs) await carryOut(job, entries)
-  if (!request.dryRun) await addHealth(bot, jobs)
+  if (!request.dryRun) await addHealth(jobs)
   return {
     dryRun: request.dryRun,
     homes,

@@ -60,6 +60,10 @@ export async function openDiscord(settings: Settings, env: ChannelEnv): Promise<
     mark: reactions(api, threads),
     backlog: (chat, range) => history.backlog(chat, range),
     isPrivate: (thread) => directory.isPrivate(thread),
+    async personAt(address, people) {
+      const place = await directory.place(address).catch(absent)
+      return people.find((id) => id === place?.user)
+    },
     nameOf: (chat, user) =>
       (user
         ? api.call<APIUser>('GET', Routes.user(user)).then(nameOf)

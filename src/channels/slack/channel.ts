@@ -58,6 +58,7 @@ export async function openSlack(settings: Settings, env: ChannelEnv): Promise<Ch
     mark: (chat, messageId, mark) => reactions.set(chat, messageId, mark),
     backlog: (chat, range) => history.backlog(chat, range),
     nameOf: (chat, user) => workspace.nameOf(chat, user),
+    personAt: (address, people) => workspace.personAt(address, people),
 
     notes() {
       const lacking = workspace.identity?.lacking ?? []

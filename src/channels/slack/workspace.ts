@@ -39,6 +39,13 @@ export class Workspace {
     return channel.id
   }
 
+  /** Asking about the channel itself would take a scope that nothing else needs. */
+  async personAt(channel: string, people: readonly string[]): Promise<string | undefined> {
+    for (const id of people)
+      if ((await this.channelOf({ kind: 'direct', id }).catch(unlessFinal)) === channel) return id
+    return undefined
+  }
+
   async nameOf(chat: ChatRef, user: string | undefined): Promise<string | undefined> {
     if (!user) {
       const found = this.#api.call('conversations.info', (client) => client.conversations.info({ channel: chat.id }))

@@ -28,7 +28,7 @@ const morning = z.object({
 
 const rules: Rules = {
   digestIntervalSec: ['agents.digestMinutes', 300, (seconds) => minutesOf(seconds * 1000)],
-  approvalTimeoutSec: [null, 600],
+  approvalTimeoutSec: ['approvalSeconds', 600],
   maxMessageChars: ['account.bubbleSize', 2000],
   sendChunkDelayMs: ['account.bubbleGapMs', 1500],
   cwd: ['account.workingFolder'],

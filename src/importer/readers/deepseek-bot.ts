@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import * as z from 'zod'
-import { id, whole, word } from '../../core/config/schema.ts'
+import { MINUTE, SECOND } from '../../core/clock.ts'
+import { id, word } from '../../core/config/schema.ts'
 import { isRecord } from '../../core/config/validate.ts'
 import { expand } from '../../core/paths.ts'
-import { Files, loose, namesIn, record } from '../files.ts'
-import { type Binding, Found } from '../found.ts'
+import { Files, loose, namesIn, optional, record } from '../files.ts'
+import { Found, type Where } from '../found.ts'
 import type { Home, Reader, Row } from '../home.ts'
 import { strings } from '../strings.ts'
 import { carry, minutesOf, type Rules } from './mapping.ts'
@@ -21,13 +22,20 @@ const platforms = {
   discord: { ids: /^\d{17,}$/, secrets: { token: ['discordTokenRef', 'DISCORD_BOT_TOKEN'] } },
 } as const
 
-const watch = z.object({ id, command: word, channel: loose, intervalSeconds: whole(1).catch(300) })
+const amount = (initial: number) => optional(z.coerce.number().min(0).max(1e9)).transform((given) => given ?? initial)
+const watch = z.object({
+  id,
+  command: word,
+  channel: loose,
+  intervalSeconds: amount(300),
+  rateLimitMinutes: amount(30),
+})
 
 const rules: Rules = {
   maxConcurrency: [null, 2],
   runTimeoutMs: ['agents.turnTimeoutMinutes', 900_000, minutesOf],
   maxAttachmentBytes: ['media.maxBytes', 10 * 2 ** 20],
-  approvalTimeoutMs: [null, 600_000],
+  approvalTimeoutMs: ['approvalSeconds', 600_000, (ms) => Math.ceil(ms / SECOND)],
   approvalRequireSameUser: [null, true],
   historyLimit: [null, 20],
   stateRetentionDays: [null, 30],
@@ -47,13 +55,13 @@ function usualAgentHome(): string {
   return written ?? '~/dsh-agent'
 }
 
-function chatOf(platform: string, channel: string, users: readonly string[]): Binding['chat'] {
+function chatOf(platform: string, channel: string): Where {
   if (platform === 'telegram') return { kind: channel.startsWith('-') ? 'group' : 'direct', id: channel }
-  if (platform === 'discord') return { kind: 'channel', id: channel }
-  if (!channel.startsWith('D')) return { kind: 'group', id: channel }
-  const [only, other] = users
-  return only && !other ? { kind: 'direct', id: only } : { kind: 'channel', id: channel }
+  return { kind: platform === 'discord' || channel.startsWith('D') ? 'channel' : 'group', id: channel }
 }
+
+const holderOf = (channel: string, active: readonly Found[]): Found | undefined =>
+  active.find(({ platform }) => platforms[platform as keyof typeof platforms].ids.test(channel))
 
 function readPlatform(home: Home, row: Row, platform: keyof typeof platforms, isActive: boolean): Found {
   const found = new Found(platform)
@@ -70,7 +78,7 @@ function readPlatform(home: Home, row: Row, platform: keyof typeof platforms, is
   found.wasOpen = users.length === 0 || users.includes('*')
   found.allow(users.filter(mine))
   for (const channel of home.ids('deepbot.targetChannels', row.targetChannels).filter(mine))
-    if (platform === 'discord' || chatOf(platform, channel, []).kind === 'group')
+    if (platform === 'discord' || chatOf(platform, channel).kind === 'group')
       found.add({ kind: 'group', id: channel, access: 'allowed' })
   const set = (from: string, to: string, value: unknown): number => found.settings.push({ from, to, value })
   if (row.language !== undefined) set('language', 'account.language', row.language === 'zh' ? 'zh-CN' : row.language)
@@ -84,13 +92,13 @@ function readSessions(home: Home, row: Row, agentHome: string, active: readonly 
   const path = places.map((folder) => join(folder, 'sessions.json')).find(existsSync)
   for (const [key, sessionId] of path ? home.each(path, id, home.json(path, record)?.sessions) : []) {
     const [channel = '', ...rest] = key.split(':')
-    const found = active.find(({ platform }) => platforms[platform as keyof typeof platforms].ids.test(channel))
+    const found = holderOf(channel, active)
     if (!found) {
-      active[0]?.leave('session', key, strings.whoseChat)
+      active[0]?.leave('session', key, strings.otherMessenger)
       continue
     }
     const thread = found.platform === 'slack' && /^\d+\.\d+$/.exec(rest.join(':'))?.[0]
-    const chat = { ...chatOf(found.platform, channel, found.allowed), ...(thread && { thread }) }
+    const chat = { ...chatOf(found.platform, channel), ...(thread && { thread }) }
     found.bindings.push({ chat, sessionId, cwd: agentHome })
   }
 }
@@ -114,16 +122,21 @@ function readAgentHome(home: Home, row: Row, agentHome: string, found: Found): v
     if (existsSync(path)) found.leave('file', path, strings.byHand)
 }
 
-function readWatches(home: Home, agentHome: string, found: Found): void {
+function readWatches(home: Home, agentHome: string, active: readonly Found[], main: Found): void {
   const operators = [home.path('watches.json'), join(homedir(), '.dsh', 'watches.json')].find(existsSync) ?? []
   const agents = namesIn(join(agentHome, 'watches'), '.json').map((name) => join(agentHome, 'watches', name))
   const watches = [operators, agents].flat().flatMap((path) => {
     const stored = home.json(path, z.unknown())
-    return home.each(path, watch, isRecord(stored) ? (stored.watches ?? [stored]) : stored)
+    const entries = home.each(path, watch, isRecord(stored) ? (stored.watches ?? [stored]) : stored)
+    return entries.map(([, entry]) => ({ ...entry, isAgents: agents.includes(path) }))
   })
-  for (const entry of new Map(watches.map(([, each]) => [each.id, each])).values()) {
-    const { command, channel = '', intervalSeconds } = entry
-    found.leave('watch', `${entry.id} (${channel}, ${intervalSeconds} s): ${command}`, strings.watchOff)
+  for (const entry of new Map(watches.map((each) => [each.id, each])).values()) {
+    const { channel = '', intervalSeconds, rateLimitMinutes, ...rest } = entry
+    const found = holderOf(channel, active)
+    const everyMs = Math.max(Math.round(intervalSeconds * SECOND), MINUTE)
+    const timing = { everyMs, restMs: Math.round(rateLimitMinutes * MINUTE) }
+    const holder = found ?? main
+    holder.watches.push({ ...rest, ...timing, chat: found && chatOf(found.platform, channel), cwd: agentHome })
   }
 }
 
@@ -142,7 +155,7 @@ export const deepseekBot: Reader = {
     const [main = new Found('terminal')] = active
     readSessions(home, row, agentHome, active)
     readAgentHome(home, row, agentHome, main)
-    readWatches(home, agentHome, main)
+    readWatches(home, agentHome, active, main)
     carry(main, row, rules, taken)
     for (const other of active.slice(1)) other.notes.push(...main.notes)
     return [...new Set([main, ...active, ...all.filter(({ login }) => login)])]

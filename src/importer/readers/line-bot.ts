@@ -33,6 +33,7 @@ function readLogin(home: Home, line: Row, found: Found): void {
   const { channelId, channelSecret, accessToken } = home.check('config.json: line', login, line) ?? {}
   // A token that the plugin issued for itself runs out. With the channel's id we issue our own.
   const isPasted = !channelId || (line.useAutoToken === false && !line.tokenExpiresAt)
+  if (accessToken && !isPasted) found.leave('setting', 'line.accessToken', strings.ownToken)
   if (channelSecret || accessToken)
     found.login = { settings: { channelId, channelSecret, accessToken: isPasted ? accessToken : undefined } }
 }

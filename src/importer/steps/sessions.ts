@@ -14,9 +14,15 @@ async function lookUp({ bot }: Job, { sessionId, title, cwd }: Binding): Promise
   return there.find((session) => session.title === title)
 }
 
-async function bind(job: Job, binding: Binding, { id }: DeskSession, isShared: boolean): Promise<Result> {
+async function bind(
+  job: Job,
+  binding: Binding,
+  owner: string,
+  { id }: DeskSession,
+  isShared: boolean,
+): Promise<Result> {
   const { chats, shelf, methods } = job.bot
-  const chat = job.directChat(binding.chat.id, 'thread' in binding.chat ? binding.chat.thread : undefined)
+  const chat = job.directChat(owner, binding.chat.thread)
   const before = shelf.active(chat, 'host')
   await methods.call('sessions.bind', { chat: chat.id, session: id })
   const bound = shelf.active(chat, 'host')
@@ -39,16 +45,18 @@ export async function importSessions(job: Job): Promise<void> {
   for (const binding of bindings) {
     const { chat, sessionId, title, cwd } = binding
     const isShared = cwd !== undefined && bindings.some((other) => other.cwd === cwd && other.chat.id !== chat.id)
+    let owner: string | undefined
     let session: DeskSession | undefined
     await job.step('session', `${chat.id} ${sessionId ?? title}`, {
       note: isShared ? strings.sharedFolder : undefined,
       async check() {
-        if (chat.kind === 'channel') return left(strings.whoseChat)
-        if (chat.kind === 'group' || !job.isOwner(chat.id)) return left(strings.freshSession)
+        owner = await job.ownerAt(chat)
+        const isUnasked = chat.kind === 'channel' && job.owners.length > 0 && !job.account?.channel
+        if (!owner) return left(isUnasked ? strings.whoseChat : strings.freshSession)
         session = await lookUp(job, binding)
         return session ? undefined : left(strings.noSession)
       },
-      apply: () => session && bind(job, binding, session, isShared),
+      apply: () => owner && session && bind(job, binding, owner, session, isShared),
     })
   }
 }
