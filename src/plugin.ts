@@ -1,4 +1,5 @@
 import { explain, systemLanguage } from './core/i18n.ts'
+import { resolved } from './dsh/context.ts'
 import { attach } from './dsh/host.ts'
 import type { Context } from './dsh/types.ts'
 
@@ -9,7 +10,7 @@ export function apply(ctx: Context, rowConfig: unknown): void {
   // Loaded apart, so that a Node without `node:sqlite` costs the user this plugin and not their dsh.
   const service = import('./service.ts')
   service.catch(() => {})
-  attach(ctx, async (host) => {
+  attach(resolved(ctx), async (host) => {
     try {
       await (await service).serve(host, rowConfig)
     } catch (error) {

@@ -7,12 +7,34 @@ import type { ChatRef } from './channel.ts'
 import { DAY } from './clock.ts'
 import type { Language } from './i18n.ts'
 import { expand, privateFolder } from './paths.ts'
-import { db } from './store/store.ts'
+import { db, prepared } from './store/store.ts'
 import type { Chat, Contact, Reach, Session } from './store/tables.ts'
 
 const KNOWN_FOR_MS = 30 * DAY
 /** Each costs a call to the platform, whose rate is limited. */
 const MAX_KNOWN = 200
+
+const chatById = prepared((id: number) => db.selectFrom('chats').selectAll().where('id', '=', id))
+const chatByKey = prepared((key: Pick<Chat, 'account_id' | 'remote_id' | 'thread'>) =>
+  db
+    .selectFrom('chats')
+    .selectAll()
+    .where((row) => row.and(key)),
+)
+const newChat = prepared((chat: Omit<Chat, 'id' | 'gone'>) => db.insertInto('chats').values(chat).returningAll())
+const sessionById = prepared((id: number) => db.selectFrom('sessions').selectAll().where('id', '=', id))
+const sessionByDshId = prepared((dshId: string) =>
+  db
+    .selectFrom('sessions')
+    .selectAll()
+    .where('dsh_id', '=', dshId)
+    .where((row) => row.or([row('bound', '=', 0), row('removed', '=', 0)]))
+    .orderBy('used_at', 'desc')
+    .orderBy('id'),
+)
+const deactivate = prepared((chatId: number, reach: Reach) =>
+  db.updateTable('sessions').set({ active: 0 }).where('chat_id', '=', chatId).where('reach', '=', reach),
+)
 
 export function refOf(chat: Chat): ChatRef {
   return { kind: chat.kind, id: chat.remote_id, ...(chat.thread ? { thread: chat.thread } : {}) }
@@ -40,7 +62,7 @@ export class Chats {
   }
 
   get(id: number): Chat {
-    return this.#bot.store.one(db.selectFrom('chats').selectAll().where('id', '=', id))
+    return this.#bot.store.one(chatById(id))
   }
 
   with(contact: Contact): Chat[] {
@@ -57,14 +79,7 @@ export class Chats {
       kind: ref.kind,
       folder: `${account.settings.platform}-${randomUUID().slice(-12)}`,
     })
-    return (
-      store.get(
-        db
-          .selectFrom('chats')
-          .selectAll()
-          .where((row) => row.and(key)),
-      ) ?? store.one(db.insertInto('chats').values(fresh()).returningAll())
-    )
+    return store.get(chatByKey(key)) ?? store.one(newChat(fresh()))
   }
 
   /** Where the bot may have been spoken to while it was away, most recently used first. */
@@ -134,7 +149,7 @@ export class Chats {
   }
 
   session(id: number): Session {
-    return this.#bot.store.one(db.selectFrom('sessions').selectAll().where('id', '=', id))
+    return this.#bot.store.one(sessionById(id))
   }
 
   /** The chat that a dsh session belongs to. Of several, the one that last began a turn in it. */
@@ -144,9 +159,7 @@ export class Chats {
   }
 
   byDshId(dshId: string): Session | undefined {
-    const rows = db.selectFrom('sessions').selectAll().where('dsh_id', '=', dshId)
-    const held = rows.where((row) => row.or([row('bound', '=', 0), row('removed', '=', 0)]))
-    return this.#bot.store.get(held.orderBy('used_at', 'desc').orderBy('id'))
+    return this.#bot.store.get(sessionByDshId(dshId))
   }
 
   /** A session keeps the reach that it began with, so what one reach has seen never comes to another. */
@@ -173,9 +186,7 @@ export class Chats {
 
   /** The next message at this reach begins a new session. The old one stays in dsh. */
   leaveSession(chat: Chat, reach: Reach): void {
-    this.#bot.store.run(
-      db.updateTable('sessions').set({ active: 0 }).where('chat_id', '=', chat.id).where('reach', '=', reach),
-    )
+    this.#bot.store.run(deactivate(chat.id, reach))
   }
 
   /** Puts a fresh dsh session in the place of one that is lost. What is left of the old one stays on disk. */

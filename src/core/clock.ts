@@ -41,17 +41,30 @@ export function backoff(failures: number): number {
   return failures > 20 ? 30 * SECOND : Math.min(500 * 2 ** (failures - 1), 3 * SECOND)
 }
 
-const formats = new Map<string, Intl.DateTimeFormat>()
+/** By time zone. Formatting is slow, and a turn asks for the same minute many times. */
+const zones = new Map<string, { readonly format: Intl.DateTimeFormat; minute?: number; text: string }>()
 
 /** `2027-01-02 Sat 20:51` */
 export function localTime(at: number, timeZone: string): string {
-  let format = formats.get(timeZone)
-  if (!format) {
+  let zone = zones.get(timeZone)
+  if (!zone) {
     const digits = '2-digit'
     const date = { year: 'numeric', month: digits, day: digits, weekday: 'short' } as const
-    format = new Intl.DateTimeFormat('en-US', { timeZone, ...date, hour: digits, minute: digits, hourCycle: 'h23' })
-    formats.set(timeZone, format)
+    const format = new Intl.DateTimeFormat('en-US', {
+      timeZone,
+      ...date,
+      hour: digits,
+      minute: digits,
+      hourCycle: 'h23',
+    })
+    zone = { format, text: '' }
+    zones.set(timeZone, zone)
   }
-  const part = Object.fromEntries(format.formatToParts(at).map(({ type, value }) => [type, value]))
-  return `${part.year}-${part.month}-${part.day} ${part.weekday} ${part.hour}:${part.minute}`
+  const minute = Math.floor(at / MINUTE)
+  if (zone.minute !== minute) {
+    const part = Object.fromEntries(zone.format.formatToParts(at).map(({ type, value }) => [type, value]))
+    zone.text = `${part.year}-${part.month}-${part.day} ${part.weekday} ${part.hour}:${part.minute}`
+    zone.minute = minute
+  }
+  return zone.text
 }

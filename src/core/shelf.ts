@@ -2,13 +2,26 @@ import type { Insertable, Updateable } from 'kysely'
 import type { Bot } from './bot.ts'
 import type { DeskSession, ModelChoice } from './desk.ts'
 import { State } from './store/state.ts'
-import { db } from './store/store.ts'
+import { db, prepared } from './store/store.ts'
 import type { Chat, Reach, Session, Tables } from './store/tables.ts'
 import { literal } from './text/parse.ts'
 import { fold } from './text/words.ts'
 
 type Row = Omit<Insertable<Tables['sessions']>, 'chat_id' | 'number' | 'active' | 'created_at'>
 type Switch = 'tag' | 'watch'
+
+const sessionsIn = (chatId: number, reach: Reach) =>
+  db.selectFrom('sessions').where('chat_id', '=', chatId).where('reach', '=', reach)
+const activeIn = prepared((chatId: number, reach: Reach) =>
+  sessionsIn(chatId, reach).selectAll().where('active', '=', 1),
+)
+const lastNumber = prepared((chatId: number, reach: Reach) =>
+  sessionsIn(chatId, reach).select((rows) => rows.fn.max<number | null>('number').as('last')),
+)
+const insert = prepared((row: Insertable<Tables['sessions']>) => db.insertInto('sessions').values(row).returningAll())
+const update = prepared((id: number, changes: Updateable<Tables['sessions']>) =>
+  db.updateTable('sessions').set(changes).where('id', '=', id),
+)
 
 export function modelOf({ model }: Session): ModelChoice | undefined {
   return model ? (JSON.parse(model) as ModelChoice) : undefined
@@ -60,24 +73,23 @@ export class Shelf {
   }
 
   active(chat: Chat, reach: Reach): Session | undefined {
-    const rows = db.selectFrom('sessions').selectAll()
-    const session = this.#bot.store.get(rows.where((row) => row.and({ chat_id: chat.id, reach, active: 1 })))
+    const session = this.#bot.store.get(activeIn(chat.id, reach))
     return session?.bound && !this.isAtDesk(chat) ? undefined : session
   }
 
   add(chat: Chat, row: Row): Session {
     const { store, clock } = this.#bot
-    const mine = db.selectFrom('sessions').where('chat_id', '=', chat.id).where('reach', '=', row.reach)
-    const { last } = store.one(mine.select((rows) => rows.fn.max<number | null>('number').as('last')))
+    const { last } = store.one(lastNumber(chat.id, row.reach))
     const values = { ...row, chat_id: chat.id, number: (last ?? 0) + 1, active: 0, created_at: clock.now() }
-    return store.one(db.insertInto('sessions').values(values).returningAll())
+    return store.one(insert(values))
   }
 
   activate({ id, chat_id, reach }: Session): Session {
     const { store, chats } = this.#bot
     return store.transaction(() => {
       chats.leaveSession(chats.get(chat_id), reach)
-      return store.one(db.updateTable('sessions').set({ active: 1, removed: 0 }).where('id', '=', id).returningAll())
+      store.run(update(id, { active: 1, removed: 0 }))
+      return chats.session(id)
     })
   }
 
@@ -86,6 +98,11 @@ export class Shelf {
     const known = this.#rows(chat, 'host').find(({ dsh_id }) => dsh_id === id)
     if (known?.bound) this.update(known, { title })
     return this.activate(known ?? this.add(chat, { dsh_id: id, reach: 'host', cwd, title, bound: 1, used: 1 }))
+  }
+
+  /** Changes this chat's row alone. */
+  record({ id }: Session, values: Updateable<Tables['sessions']>): void {
+    this.#bot.store.run(update(id, values))
   }
 
   /** Changes it in the linked chats too. */

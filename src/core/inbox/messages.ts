@@ -1,8 +1,8 @@
 import type { Insertable, Updateable } from 'kysely'
 import type { Bot } from '../bot.ts'
 import type { Attachment, Mark, Quote } from '../channel.ts'
-import { db, fixed } from '../store/store.ts'
-import type { Chat, Message, MessageState, Tables } from '../store/tables.ts'
+import { db, prepared } from '../store/store.ts'
+import type { Chat, Message, MessageState, Session, Tables } from '../store/tables.ts'
 
 export interface Extras {
   /** Group talk that the bot joins in on by itself. */
@@ -21,6 +21,15 @@ const END_MARKS: Partial<Record<Ended, Mark>> = {
 }
 const QUOTE_LENGTH = 2000
 
+const insert = prepared((row: Insertable<Tables['messages']>) => db.insertInto('messages').values(row).returningAll())
+const update = prepared((id: number, values: Updateable<Tables['messages']>) =>
+  db.updateTable('messages').set(values).where('id', '=', id),
+)
+const byId = prepared((id: number) => db.selectFrom('messages').selectAll().where('id', '=', id))
+const openIn = prepared((chatId: number) =>
+  db.selectFrom('messages').selectAll().where('chat_id', '=', chatId).where('ended_at', 'is', null).orderBy('id'),
+)
+
 /** Stored messages. A message is open until it has ended in one of the final states. */
 export class Messages {
   readonly #bot: Bot
@@ -36,11 +45,11 @@ export class Messages {
   ): Message {
     const now = this.#bot.clock.now()
     const row = { ...values, chat_id: chat.id, state: 'queued', sent_at: sentAt ?? now, received_at: now } as const
-    return this.#bot.store.one(db.insertInto('messages').values(row).returningAll())
+    return this.#bot.store.one(insert(row))
   }
 
   update({ id }: Message, values: Updateable<Tables['messages']>): void {
-    this.#bot.store.run(db.updateTable('messages').set(values).where('id', '=', id))
+    this.#bot.store.run(update(id, values))
   }
 
   /** The reply to the last of `messages` is the reply to them all. */
@@ -54,20 +63,22 @@ export class Messages {
   }
 
   get(id: number): Message | undefined {
-    return this.#bot.store.get(db.selectFrom('messages').selectAll().where('id', '=', id))
+    return this.#bot.store.get(byId(id))
   }
 
   newest(chat: Chat): Message | undefined {
     return this.#bot.store.get(
-      db.selectFrom('messages').selectAll().where('chat_id', '=', chat.id).orderBy('id', 'desc').limit(fixed(1)),
+      db.selectFrom('messages').selectAll().where('chat_id', '=', chat.id).orderBy('id', 'desc').limit(1),
     )
   }
 
   /** Oldest first. */
   open(chat: Chat): Message[] {
-    return this.#bot.store.all(
-      db.selectFrom('messages').selectAll().where('chat_id', '=', chat.id).where('ended_at', 'is', null).orderBy('id'),
-    )
+    return this.#bot.store.all(openIn(chat.id))
+  }
+
+  openIn({ id, chat_id }: Session): Message[] {
+    return this.#bot.store.all(openIn(chat_id)).filter(({ session_id }) => session_id === id)
   }
 
   byRemoteId(chat: Chat, remoteId: string): Message | undefined {

@@ -1,14 +1,27 @@
 import { randomUUID } from 'node:crypto'
-import { sql, type Updateable } from 'kysely'
+import { type Insertable, sql, type Updateable } from 'kysely'
 import type { OutFile } from '../channel.ts'
 import type { Clock } from '../clock.ts'
-import { db, fixed, type Store } from '../store/store.ts'
+import { db, prepared, type Store } from '../store/store.ts'
 import type { Bubble, Chat, Tables } from '../store/tables.ts'
 
 type Changes = Updateable<Tables['outbox']>
 
 /** Worded exactly as in the `outbox_unsent` index, or SQLite would not use it. */
 export const UNSENT = sql<boolean>`state IN ('waiting', 'held')`
+
+const insert = prepared((row: Insertable<Tables['outbox']>) => db.insertInto('outbox').values(row).returning('id'))
+const update = prepared((id: number, changes: Changes) => db.updateTable('outbox').set(changes).where('id', '=', id))
+const nextIn = prepared((chatId: number, count: number) =>
+  db
+    .selectFrom('outbox')
+    .selectAll()
+    .where('chat_id', '=', chatId)
+    .where(UNSENT)
+    .orderBy(sql`coalesce(origin, id)`)
+    .orderBy('part')
+    .limit(count),
+)
 
 export const fileOf = ({ file }: Pick<Bubble, 'file'>): OutFile | undefined => (file ? JSON.parse(file) : undefined)
 
@@ -32,22 +45,16 @@ export class Bubbles {
       key: randomUUID(),
       updated_at: now,
     } as const
-    return this.#store.one(db.insertInto('outbox').values(row).returning('id')).id
+    return this.#store.one(insert(row)).id
   }
 
   /** The next to send, in order. */
   next(chat: Chat, count: number): Bubble[] {
-    const unsent = db.selectFrom('outbox').selectAll().where('chat_id', '=', chat.id).where(UNSENT)
-    return this.#store.all(unsent.orderBy(sql`coalesce(origin, id)`).orderBy('part').limit(fixed(count)))
+    return this.#store.all(nextIn(chat.id, count))
   }
 
   update({ id }: Bubble, changes: Changes): void {
-    this.#store.run(
-      db
-        .updateTable('outbox')
-        .set({ ...changes, updated_at: this.#clock.now() })
-        .where('id', '=', id),
-    )
+    this.#store.run(update(id, { ...changes, updated_at: this.#clock.now() }))
   }
 
   updateUnsent(chat: Chat, changes: Changes, only?: 'held'): void {

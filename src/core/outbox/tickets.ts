@@ -1,7 +1,27 @@
 import type { Budget, Grant } from '../channel.ts'
 import type { Clock } from '../clock.ts'
-import { db, type Store } from '../store/store.ts'
+import { db, prepared, type Store } from '../store/store.ts'
 import type { Chat, Ticket } from '../store/tables.ts'
+
+const insert = prepared((ticket: Omit<Ticket, 'id'>) => db.insertInto('tickets').values(ticket))
+const dropExpiring = prepared((chatId: number, by: number) =>
+  db.deleteFrom('tickets').where('chat_id', '=', chatId).where('expires_at', '<=', by),
+)
+const usableIn = prepared((chatId: number, now: number) =>
+  db
+    .selectFrom('tickets')
+    .selectAll()
+    .where('chat_id', '=', chatId)
+    .where('expires_at', '>', now)
+    .where('sends', '>', 0)
+    .orderBy('id'),
+)
+const adjust = prepared((id: number, by: number) =>
+  db
+    .updateTable('tickets')
+    .set((row) => ({ sends: row('sends', '+', by) }))
+    .where('id', '=', id),
+)
 
 /** Each chat's unspent grants. They are stored, so a restart still answers for free. */
 export class Tickets {
@@ -15,15 +35,13 @@ export class Tickets {
 
   add(chat: Chat, { token, sends, lifeMs }: Grant, renewal: Budget['renewal']): void {
     const now = this.#clock.now()
-    const mine = db.deleteFrom('tickets').where('chat_id', '=', chat.id)
-    this.#store.run(renewal === 'replaces' ? mine : mine.where('expires_at', '<=', now))
-    this.#store.run(db.insertInto('tickets').values({ chat_id: chat.id, token, sends, expires_at: now + lifeMs }))
+    this.#store.run(dropExpiring(chat.id, renewal === 'replaces' ? Number.MAX_SAFE_INTEGER : now))
+    this.#store.run(insert({ chat_id: chat.id, token, sends, expires_at: now + lifeMs }))
   }
 
   /** Oldest first, which is the order to spend them in: it leaves the longest-lived for answers still to come. */
   usable(chat: Chat): Ticket[] {
-    const mine = db.selectFrom('tickets').selectAll().where('chat_id', '=', chat.id)
-    return this.#store.all(mine.where('expires_at', '>', this.#clock.now()).where('sends', '>', 0).orderBy('id'))
+    return this.#store.all(usableIn(chat.id, this.#clock.now()))
   }
 
   sendsLeft(chat: Chat): number {
@@ -31,12 +49,7 @@ export class Tickets {
   }
 
   adjust(id: number, by: number): void {
-    this.#store.run(
-      db
-        .updateTable('tickets')
-        .set((row) => ({ sends: row('sends', '+', by) }))
-        .where('id', '=', id),
-    )
+    this.#store.run(adjust(id, by))
   }
 
   drop(id: number): void {

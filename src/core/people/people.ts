@@ -3,7 +3,7 @@ import type { Bot } from '../bot.ts'
 import type { Button, ChatRef } from '../channel.ts'
 import { refOf } from '../chats.ts'
 import type { Language, Localized } from '../i18n.ts'
-import { db } from '../store/store.ts'
+import { db, prepared } from '../store/store.ts'
 import type { Chat, Contact, Role, Standing } from '../store/tables.ts'
 import { snippet } from '../text/words.ts'
 import { strings } from './strings.ts'
@@ -11,6 +11,21 @@ import { strings } from './strings.ts'
 const NAME_LENGTH = 40
 
 type Kind = Contact['kind']
+
+const byId = prepared((id: number) => db.selectFrom('contacts').selectAll().where('id', '=', id))
+const byRemoteId = prepared((account_id: number, kind: Kind, remote_id: string) =>
+  db
+    .selectFrom('contacts')
+    .selectAll()
+    .where((row) => row.and({ account_id, kind, remote_id })),
+)
+const zoneOf = prepared((id: number) =>
+  db
+    .selectFrom('contacts')
+    .innerJoin('people', 'people.id', 'contacts.person_id')
+    .select('time_zone')
+    .where('contacts.id', '=', id),
+)
 
 /** Who is who. Rights come from platform ids alone: the config's lists, and what an owner has decided. */
 export class People {
@@ -23,12 +38,11 @@ export class People {
   }
 
   get(id: number): Contact {
-    return this.#bot.store.one(db.selectFrom('contacts').selectAll().where('id', '=', id))
+    return this.#bot.store.one(byId(id))
   }
 
   find(account: Account, kind: Kind, remoteId: string): Contact | undefined {
-    const mine = db.selectFrom('contacts').selectAll().where('account_id', '=', account.id)
-    return this.#bot.store.get(mine.where('kind', '=', kind).where('remote_id', '=', remoteId))
+    return this.#bot.store.get(byRemoteId(account.id, kind, remoteId))
   }
 
   ensure(account: Account, kind: Kind, remote_id: string, givenName?: string): Contact {
@@ -100,8 +114,7 @@ export class People {
   /** The person's own zone, or else the configured one. */
   timeZoneOf(contactId: number | null): string {
     const { store, config } = this.#bot
-    const person = db.selectFrom('contacts').innerJoin('people', 'people.id', 'contacts.person_id').select('time_zone')
-    return store.get(person.where('contacts.id', '=', contactId ?? 0))?.time_zone ?? config.settings.timeZone
+    return store.get(zoneOf(contactId ?? 0))?.time_zone ?? config.settings.timeZone
   }
 
   /** Makes two people one. Roles and reaches belong to contacts, so they stay as they are. */

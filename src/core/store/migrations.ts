@@ -77,4 +77,8 @@ export const migrations: readonly string[] = [
     scope TEXT NOT NULL, key TEXT NOT NULL, value TEXT NOT NULL, PRIMARY KEY (scope, key)
   ) STRICT, WITHOUT ROWID;
   `,
+  `
+  ALTER TABLE seen ADD COLUMN accepted_at INTEGER;
+  UPDATE seen SET accepted_at = unixepoch() * 1000 WHERE refused_at IS NULL;
+  `,
 ]

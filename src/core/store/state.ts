@@ -1,4 +1,11 @@
-import { db, type Store } from './store.ts'
+import { db, prepared, type Store } from './store.ts'
+
+const read = prepared((scope: string, key: string) =>
+  db.selectFrom('state').select('value').where('scope', '=', scope).where('key', '=', key),
+)
+const write = prepared((scope: string, key: string, value: string) =>
+  db.replaceInto('state').values({ scope, key, value }),
+)
 
 /** Small JSON values under one owner's scope. */
 export class State {
@@ -11,9 +18,7 @@ export class State {
   }
 
   get<T>(key: string): T | undefined {
-    const row = this.#store.get(
-      db.selectFrom('state').select('value').where('scope', '=', this.#scope).where('key', '=', key),
-    )
+    const row = this.#store.get(read(this.#scope, key))
     return row && (JSON.parse(row.value) as T)
   }
 
@@ -23,7 +28,7 @@ export class State {
   }
 
   set(key: string, value: unknown): void {
-    this.#store.run(db.replaceInto('state').values({ scope: this.#scope, key, value: JSON.stringify(value) }))
+    this.#store.run(write(this.#scope, key, JSON.stringify(value)))
   }
 
   delete(key: string): void {

@@ -1,28 +1,12 @@
 import { closeSync, fdatasync, openSync } from 'node:fs'
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite'
 import { promisify } from 'node:util'
-import {
-  type Compilable,
-  DummyDriver,
-  Kysely,
-  SqliteAdapter,
-  SqliteIntrospector,
-  SqliteQueryCompiler,
-  sql,
-} from 'kysely'
+import { type Compilable, sql } from 'kysely'
 import { describe, type Localized, Problem } from '../i18n.ts'
 import { migrations } from './migrations.ts'
-import type { Tables } from './tables.ts'
+import { db } from './query.ts'
 
-/** Builds typed queries. `Store` runs them, synchronously, so that no other work can enter a transaction. */
-export const db = new Kysely<Tables>({
-  dialect: {
-    createAdapter: () => new SqliteAdapter(),
-    createDriver: () => new DummyDriver(),
-    createIntrospector: (kysely) => new SqliteIntrospector(kysely),
-    createQueryCompiler: () => new SqliteQueryCompiler(),
-  },
-})
+export { db, prepared } from './query.ts'
 
 /** Writes a value into the statement. SQLite plans a statement again at every run if its `LIMIT` is a parameter. */
 export const fixed = sql.lit
@@ -131,24 +115,28 @@ export class Store {
 
   #prepare(query: Compilable): [StatementSync, SQLInputValue[]] {
     const { sql: text, parameters } = query.compile()
+    return [this.#statement(text), parameters as SQLInputValue[]]
+  }
+
+  #statement(text: string): StatementSync {
     let statement = this.#statements.get(text)
     if (!statement) {
       statement = this.#file.prepare(text)
       this.#statements.set(text, statement)
     }
-    return [statement, parameters as SQLInputValue[]]
+    return statement
   }
 
   /** All of `work` or none of it. Transactions nest. */
   transaction<T>(work: () => T): T {
     const outer = this.#effects
     const effects: (() => void)[] = []
-    this.#file.exec('SAVEPOINT work')
+    this.#statement('SAVEPOINT work').run()
     this.#effects = effects
     let result: T
     try {
       result = work()
-      this.#file.exec('RELEASE work')
+      this.#statement('RELEASE work').run()
     } catch (error) {
       if (this.#file.isTransaction) this.#file.exec('ROLLBACK TO work; RELEASE work')
       throw error

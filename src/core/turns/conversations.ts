@@ -12,6 +12,7 @@ import type { Chat, Message, Reach, Session } from '../store/tables.ts'
 import { listenerOf } from '../targets.ts'
 import { answerWithoutAgent } from './auto-reply.ts'
 import { outcomeOf } from './outcome.ts'
+import { Ramp } from './ramp.ts'
 import { Seat } from './seat.ts'
 import { strings } from './strings.ts'
 import { Turn } from './turn.ts'
@@ -27,6 +28,7 @@ interface Lane {
 
 /** Runs each session's turns one after another, and different sessions side by side. */
 export class Conversations {
+  readonly ramp: Ramp
   readonly #bot: Bot
   readonly #lanes = new Map<number, Lane>()
   /** By dsh session, the end of the work that has it. Chats that share one take turns. */
@@ -37,6 +39,7 @@ export class Conversations {
 
   constructor(bot: Bot) {
     this.#bot = bot
+    this.ramp = new Ramp(bot.clock)
     bot.harness.onFollowUp((sessionId, end) => bot.tasks.run('follow-up', () => this.#deliverFollowUp(sessionId, end)))
   }
 
@@ -171,7 +174,7 @@ export class Conversations {
     for (const [id, { chatId, turn }] of this.#lanes) {
       const [chat, session] = [chats.get(chatId), chats.session(id)]
       if (!accounts.get(chat.account_id)) continue
-      const open = messages.open(chat).filter(({ session_id }) => session_id === id)
+      const open = messages.openIn(session)
       const revoked = open.filter((message) => !this.isEntitled(chat, session, message))
       messages.end(revoked, 'refused', 'revoked')
       if (!revoked.some(({ state }) => state === 'running')) continue

@@ -3,12 +3,36 @@ import { localTime } from '../clock.ts'
 import type { TurnContext } from '../events.ts'
 import { digest } from '../paths.ts'
 import { State } from '../store/state.ts'
-import { db, fixed } from '../store/store.ts'
+import { db, prepared } from '../store/store.ts'
 import { asMaterial } from '../text/material.ts'
 
 export type Note = (turn: TurnContext) => string | undefined | Promise<string | undefined>
 
 const MAX_TOLD = 10
+
+const turnBefore = prepared((chatId: number, messageId: number) =>
+  db
+    .selectFrom('messages')
+    .select('started_at')
+    .where('chat_id', '=', chatId)
+    .where('id', '<', messageId)
+    .where('started_at', 'is not', null)
+    .orderBy('id', 'desc')
+    .limit(1),
+)
+/** Those still held count too: they are about to arrive, as the person has just written. */
+const unaskedSince = prepared((chatId: number, since: number) =>
+  db
+    .selectFrom('outbox')
+    .select(['text', 'updated_at'])
+    .where('chat_id', '=', chatId)
+    .where('message_id', 'is', null)
+    .where('purpose', '=', 'unasked')
+    .where('state', '!=', 'failed')
+    .where('updated_at', '>=', since)
+    .orderBy('id', 'desc')
+    .limit(MAX_TOLD),
+)
 
 /**
  * What features tell the model. It all rides on the newest message: the system prompt and the history never
@@ -69,23 +93,9 @@ export class Notes {
   /** What the bot has said in the chat by itself since the agent's last turn, such as a reminder. */
   #told({ chat, messages }: TurnContext): string | undefined {
     const { store, people } = this.#bot
-    const turns = db
-      .selectFrom('messages')
-      .select('started_at')
-      .where('chat_id', '=', chat.id)
-      .where('id', '<', messages[0]?.id ?? 0)
-      .where('started_at', 'is not', null)
-    const since = store.get(turns.orderBy('id', 'desc').limit(fixed(1)))?.started_at ?? 0
-    const pushed = db
-      .selectFrom('outbox')
-      .select(['text', 'updated_at'])
-      .where('chat_id', '=', chat.id)
-      .where('message_id', 'is', null)
-      .where('purpose', '=', 'unasked')
-    // Those still held are about to arrive, as the person has just written.
-    const seen = pushed.where('state', '!=', 'failed').where('updated_at', '>=', since)
+    const since = store.get(turnBefore(chat.id, messages[0]?.id ?? 0))?.started_at ?? 0
     const lines = store
-      .all(seen.orderBy('id', 'desc').limit(fixed(MAX_TOLD)))
+      .all(unaskedSince(chat.id, since))
       .reverse()
       .map(
         ({ text, updated_at }) =>

@@ -10,10 +10,11 @@ const TYPING_AFTER_MS = 150
 const LAST_CALL_MS = 7 * SECOND
 
 async function keepTyping(bot: Bot, chat: Chat, signal: AbortSignal): Promise<void> {
-  const { accounts, clock, questions } = bot
+  const { accounts, clock, questions, conversations } = bot
   const typing = accounts.get(chat.account_id)?.channel?.typing
   if (!typing) return
   await sleep(clock, TYPING_AFTER_MS, signal)
+  await conversations.ramp.cleared()
   if (signal.aborted) return
   while (!signal.aborted) {
     if (!questions.isOpen(chat)) await typing.show(refOf(chat)).catch(() => {})

@@ -2,14 +2,12 @@ import { randomUUID } from 'node:crypto'
 import type { Bot } from '../bot.ts'
 import { MINUTE, SECOND, sleep } from '../clock.ts'
 import type { TurnEnd, TurnEvent } from '../harness.ts'
-import { extrasOf } from '../inbox/messages.ts'
-import { db } from '../store/store.ts'
 import type { Chat, Message, Session } from '../store/tables.ts'
-import { clean } from '../text/clean.ts'
 import { Ahead } from './ahead.ts'
+import { claim, isAskedFor } from './claim.ts'
 import { Digest } from './digest.ts'
+import { finish } from './finish.ts'
 import { Live } from './live.ts'
-import { outcomeOf } from './outcome.ts'
 import { showPresence } from './presence.ts'
 import { type Again, composePrompt } from './prompt.ts'
 import { Seat } from './seat.ts'
@@ -18,8 +16,6 @@ import { Silence } from './silence.ts'
 const MAX_RESTARTS = 8
 /** A request that keeps being cut off may be what brings the process down. */
 const MAX_RECOVERIES = 3
-
-const isAskedFor = (message: Message): boolean => !message.origin && !extrasOf(message).unasked
 
 /** What is stored about a turn in flight. */
 interface Progress {
@@ -107,11 +103,11 @@ export class Turn {
   }
 
   async run(): Promise<void> {
-    const { tasks, clock, outbox, config } = this.#bot
+    const { tasks, clock, outbox, config, messages } = this.#bot
     const working = new AbortController()
     const shutDown = (): void => working.abort()
     tasks.signal.addEventListener('abort', shutDown)
-    if (this.#open().some(isAskedFor)) {
+    if (messages.openIn(this.#seat.session).some(isAskedFor)) {
       showPresence(this.#bot, this.#chat, working.signal)
       tasks.run('digest', () => this.#digest.report(this.#bot, this.#chat, this.#seat.session, working.signal))
     }
@@ -125,7 +121,7 @@ export class Turn {
         end = await this.#recover()
       }
       if (end?.kind === 'cut-off') await sleep(clock, SECOND, tasks.signal)
-      if (!tasks.signal.aborted) this.#finish(end)
+      if (!tasks.signal.aborted) finish(this.#bot, this.#chat, this.#seat.session, end, this.#progress.shown)
     } finally {
       tasks.signal.removeEventListener('abort', shutDown)
       inTime()
@@ -155,16 +151,17 @@ export class Turn {
 
   /** Nothing if no message is left to answer. */
   async #attempts(first?: Again): Promise<TurnEnd | undefined> {
-    for (
-      let again = first;
-      this.#cancelledFor !== 'stop' && !this.#bot.tasks.signal.aborted;
-      again = { why: this.#restartFor }
-    ) {
+    const { conversations, tasks } = this.#bot
+    for (let again = first; ; again = { why: this.#restartFor }) {
+      const sent = await conversations.ramp.enter(this.#seat.session.reach === 'host')
+      // Lines that arrived meanwhile are claimed below, and so need no restart.
+      if (again && again.why !== 'cut-off') again = { why: this.#restartFor }
+      if (this.#cancelledFor === 'stop' || tasks.signal.aborted) return void sent()
       this.#cancelledFor = undefined
       this.#request = new AbortController()
       this.#claim()
-      if (this.#messages.length === 0) return undefined
-      const end = await this.#attempt(again)
+      if (this.#messages.length === 0) return void sent()
+      const end = await this.#attempt(again, sent).finally(sent)
       if (end.kind !== 'cancelled') return end
       if (this.#cancelledFor === 'silence')
         return { kind: 'failed', failure: 'timeout', detail: 'the model fell silent' }
@@ -172,55 +169,22 @@ export class Turn {
       if (this.#cancelledFor !== 'restart') return end
       this.#restarts++
     }
-    return undefined
   }
 
-  #open(): Message[] {
-    return this.#bot.messages.open(this.#chat).filter(({ session_id }) => session_id === this.#seat.session.id)
-  }
-
-  /** Takes the waiting messages, apart from those whose senders have lost their rights or reached a cap. */
   #claim(): void {
-    const { store, messages, accounts, conversations, clock } = this.#bot
-    // An account that was switched off has not lost its rights: its messages wait for it.
-    if (!accounts.get(this.#chat.account_id)) throw new Error('the account is not running')
-    store.transaction(() => {
-      const open = this.#open()
-      // An errand has a turn to itself.
-      const errand = open.findIndex(({ origin }) => origin)
-      this.#messages = (errand < 0 ? open : open.slice(0, errand || 1)).filter((message) => {
-        if (conversations.isEntitled(this.#chat, this.#seat.session, message)) return !this.#isCapped(message)
-        messages.end([message], 'refused', 'revoked')
-        return false
-      })
-      for (const message of this.#messages)
-        if (message.state === 'queued') messages.update(message, { state: 'running', started_at: clock.now() })
+    this.#bot.store.transaction(() => {
+      this.#messages = claim(this.#bot, this.#chat, this.#seat.session)
       this.#progress.promptId = `parley-${randomUUID()}`
       this.#save()
     })
   }
 
-  /** Ends the message if its sender is at a cap. */
-  #isCapped(message: Message): boolean {
-    const { caps, messages, outbox } = this.#bot
-    const cap = caps.reached(this.#chat, caps.onTokens(this.#chat, message.contact_id, !message.origin))
-    if (!cap) return false
-    messages.end([message], 'refused', cap.setting)
-    const notice = isAskedFor(message) && caps.noticeFor(this.#chat, message.contact_id)
-    if (notice) outbox.post(this.#chat, notice, { messageId: message.id })
-    return true
-  }
-
   #save(): void {
-    this.#bot.store.run(
-      db
-        .updateTable('sessions')
-        .set({ turn: JSON.stringify(this.#progress), used_at: this.#bot.clock.now() })
-        .where('id', '=', this.#seat.session.id),
-    )
+    const { shelf, clock } = this.#bot
+    shelf.record(this.#seat.session, { turn: JSON.stringify(this.#progress), used_at: clock.now() })
   }
 
-  async #attempt(again: Again | undefined): Promise<TurnEnd> {
+  async #attempt(again: Again | undefined, sent: () => void): Promise<TurnEnd> {
     const { harness, config, clock, tasks, accounts } = this.#bot
     const channel = accounts.get(this.#chat.account_id)?.channel
     const live =
@@ -242,6 +206,7 @@ export class Turn {
         case 'compacted':
           return this.#bot.notes.repeatStanding(this.dshId)
         case 'request':
+          sent()
           ahead.reset()
           live?.reset()
           return silence.start()
@@ -305,40 +270,5 @@ export class Turn {
         this.#bot.conversations.say(chat, part, { messageId: this.#messages.at(-1)?.id }, this.#seat.session)
       })
     return new Ahead(clock, { ready, show }, this.#progress.shown)
-  }
-
-  #finish(end: TurnEnd | undefined): void {
-    const { store, messages, conversations, events, config, chats, log } = this.#bot
-    if (end?.kind === 'failed') log.warn(`a turn in chat ${this.#chat.id} failed (${end.failure}): ${end.detail}`)
-    store.transaction(() => {
-      const used = !this.#seat.session.used && end && 'text' in end
-      store.run(db.updateTable('sessions').set({ turn: null }).where('id', '=', this.#seat.session.id))
-      if (used) store.run(db.updateTable('sessions').set({ used: 1 }).where('dsh_id', '=', this.dshId))
-      // `/stop` may have ended them meanwhile.
-      const running = this.#open().filter(({ state }) => state === 'running')
-      if (!end || running.length === 0) return
-      // A cap stops a turn between its steps. Those who shared the turn and are under theirs get another.
-      const capped = end.kind === 'blocked' ? running.filter((message) => this.#isCapped(message)) : []
-      if (capped.length > 0) return
-      const { state, reason, texts } = outcomeOf(
-        end,
-        this.#progress.shown,
-        config.settings.texts,
-        chats.languageOf(this.#chat),
-      )
-      messages.end(running, state, reason)
-      const asked = running.some(isAskedFor)
-      // An errand's feature speaks for it, and a failure that nobody is waiting on is not announced.
-      const told = asked || (state === 'answered' && !running[0]?.origin) ? texts : []
-      for (const text of told)
-        conversations.say(
-          this.#chat,
-          text,
-          { purpose: asked ? 'reply' : 'unasked', messageId: running.at(-1)?.id },
-          this.#seat.session,
-        )
-      const answer = state === 'answered' && 'text' in end ? clean(end.text) : ''
-      events.emit('ended', { chat: this.#chat, session: this.#seat.session, messages: running, state, reason, answer })
-    })
   }
 }

@@ -9,6 +9,8 @@ const PACKAGE = 'dsh-persona-dafeiyu'
 const ENTRY = 'persona-dafeiyu'
 /** A turn waits for these calls. */
 const CALL_MS = 3 * SECOND
+/** Looking walks through all of dsh's plugins, and a turn asks several times. */
+const SEEN_MS = SECOND
 const RELOAD_MS = 15 * SECOND
 
 interface LoaderEntry {
@@ -32,8 +34,14 @@ export function personasPort({ ctx, tasks }: PortNeeds): PersonasPort {
   }
   const port = (): number | undefined => host.get('webServer')?.port
 
+  let seen = { at: 0, isThere: false }
+
   return {
-    hasDafeiyu: () => Boolean(port() && plugin()),
+    hasDafeiyu() {
+      const at = tasks.clock.now()
+      if (Math.abs(at - seen.at) > SEEN_MS) seen = { at, isThere: Boolean(port() && plugin()) }
+      return seen.isThere
+    },
 
     callDafeiyu: (route, body) =>
       within(tasks.clock, CALL_MS, tasks.signal, async (signal) => {

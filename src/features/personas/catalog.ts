@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { Bot } from '../../core/bot.ts'
 import { type Localized, localize, Problem } from '../../core/i18n.ts'
 import { State } from '../../core/store/state.ts'
-import { db } from '../../core/store/store.ts'
+import { db, prepared } from '../../core/store/store.ts'
 import { fold, snippet } from '../../core/text/words.ts'
 import { builtins, PLAIN } from './builtins.ts'
 import { Dafeiyu } from './dafeiyu.ts'
@@ -28,6 +28,9 @@ export interface Persona {
   /** For one of dsh-persona-dafeiyu's: its id there, and whether its text is in that plugin's store. */
   readonly theirs?: { readonly id: string; readonly isStored: boolean }
 }
+
+const names = prepared(() => db.selectFrom('personas').select(['id', 'name', 'deleted']).orderBy('id'))
+const byId = prepared((id: string) => db.selectFrom('personas').selectAll().where('id', '=', id))
 
 const everywhere = (text: string): Localized => localize(() => text)
 
@@ -60,7 +63,7 @@ export class Catalog {
   }
 
   list(): Persona[] {
-    const rows = this.#bot.store.all(db.selectFrom('personas').select(['id', 'name', 'deleted']).orderBy('id'))
+    const rows = this.#bot.store.all(names())
     const shipped = builtins.flatMap(({ id, name, description }): Persona[] => {
       const row = rows.find((changed) => changed.id === id)
       if (row?.deleted) return []
@@ -166,7 +169,7 @@ export class Catalog {
   }
 
   #row(id: string) {
-    return this.#bot.store.get(db.selectFrom('personas').selectAll().where('id', '=', id))
+    return this.#bot.store.get(byId(id))
   }
 
   #faultIn(name: string, id: string): Localized | undefined {

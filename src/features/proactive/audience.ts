@@ -2,7 +2,7 @@ import type { Generated } from 'kysely'
 import type { Bot } from '../../core/bot.ts'
 import { DAY, MINUTE } from '../../core/clock.ts'
 import { State } from '../../core/store/state.ts'
-import { db, fixed } from '../../core/store/store.ts'
+import { db } from '../../core/store/store.ts'
 import type { Chat } from '../../core/store/tables.ts'
 import type { Facts } from './rules.ts'
 import { proactiveSettings } from './settings.ts'
@@ -60,7 +60,7 @@ export class Audience {
     const theirs = store.all(this.#directChats().selectAll('chats').where('person_id', '=', personId))
     const used = theirs.flatMap((chat) => {
       const typed = db.selectFrom('messages').select('received_at').where('chat_id', '=', chat.id)
-      const last = store.get(typed.where('origin', 'is', null).orderBy('id', 'desc').limit(fixed(1)))
+      const last = store.get(typed.where('origin', 'is', null).orderBy('id', 'desc').limit(1))
       return last ? { chat, at: last.received_at } : []
     })
     used.sort((a, b) => b.at - a.at)

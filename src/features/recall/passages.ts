@@ -1,6 +1,6 @@
 import { type Generated, type Insertable, type Selectable, sql } from 'kysely'
 import type { Scope } from '../../core/scope.ts'
-import { db, fixed, type Store } from '../../core/store/store.ts'
+import { db, prepared, type Store } from '../../core/store/store.ts'
 import type { Reach, Tables } from '../../core/store/tables.ts'
 import { termsOf } from '../../core/text/terms.ts'
 
@@ -56,6 +56,11 @@ const MANY = 2000
 const tagOf = (contact: number, reach: Reach): string => `_${contact}_${reach}`
 const isOneCharacter = (term: string): boolean => /^[\p{scx=Han}\p{sc=Hangul}]$/u.test(term)
 
+const insert = prepared((row: Insertable<Tables['passages']>) => db.insertInto('passages').values(row))
+const textsOf = prepared((messageId: number) =>
+  db.selectFrom('passages').select('text').where('message_id', '=', messageId).orderBy('id'),
+)
+
 /** The full-text index. */
 export class Passages {
   readonly #store: Store
@@ -69,15 +74,13 @@ export class Passages {
     for (let start = 0; start === 0 || start + OVERLAP < row.text.length; start += LENGTH - OVERLAP) {
       const text = row.text.slice(start, start + LENGTH).toWellFormed()
       const terms = termsOf(text, true).join(' ')
-      if (terms)
-        this.#store.run(db.insertInto('passages').values({ ...row, text, terms: `${tagOf(contact, reach)} ${terms}` }))
+      if (terms) this.#store.run(insert({ ...row, text, terms: `${tagOf(contact, reach)} ${terms}` }))
     }
   }
 
   /** Whether the message is in the index as it now reads. */
   has(messageId: number, text: string): boolean {
-    const first = db.selectFrom('passages').select('text').where('message_id', '=', messageId).orderBy('id')
-    return this.#store.get(first)?.text === text.slice(0, LENGTH).toWellFormed()
+    return this.#store.get(textsOf(messageId))?.text === text.slice(0, LENGTH).toWellFormed()
   }
 
   drop(messageId: number, isAnswer: boolean): void {
@@ -91,7 +94,7 @@ export class Passages {
     const rows = db.selectFrom('passages').select('id').where('chat_id', '=', chatId)
     const areMany = store.get(rows.limit(1).offset(MANY)) !== undefined
     const setSecure = (on: number): number =>
-      store.run(db.insertInto('passage_index').values({ passage_index: 'secure-delete', rank: fixed(on) }))
+      store.run(db.insertInto('passage_index').values({ passage_index: 'secure-delete', rank: on }))
     if (areMany) setSecure(0)
     store.run(db.deleteFrom('passages').where('chat_id', '=', chatId))
     if (!areMany) return
@@ -114,7 +117,7 @@ export class Passages {
         .select('rowid')
         .where(sql<boolean>`passage_index MATCH ${`(${tags.join(' OR ')}) AND ${words.join(' AND ')}`}`)
         .orderBy('rowid', 'desc')
-        .limit(fixed(PER_TERM))
+        .limit(PER_TERM)
       return this.#store
         .all(db.selectFrom('passages').selectAll().where('id', 'in', matches).orderBy('id', 'desc'))
         .filter(({ message_id }) => !except.includes(message_id))

@@ -2,7 +2,8 @@ import { sql } from 'kysely'
 import type { Bot } from '../../core/bot.ts'
 import { DAY, localTime, MINUTE } from '../../core/clock.ts'
 import type { Usage } from '../../core/harness.ts'
-import { db } from '../../core/store/store.ts'
+import { db, prepared } from '../../core/store/store.ts'
+import type { Tables } from '../../core/store/tables.ts'
 import type { DailyOutput } from './methods.ts'
 
 declare module '../../core/store/tables.ts' {
@@ -27,6 +28,19 @@ const sums = db
   .selectFrom('spending')
   .select((['input', 'output', 'cached'] as const).map((name) => sql<number>`total(${sql.ref(name)})`.as(name)))
 
+const spend = prepared((row: Tables['spending']) =>
+  db
+    .insertInto('spending')
+    .values(row)
+    .onConflict((clash) =>
+      clash.doUpdateSet((old) => ({
+        input: old('input', '+', row.input),
+        output: old('output', '+', row.output),
+        cached: old('cached', '+', row.cached),
+      })),
+    ),
+)
+
 export function hitRate({ input, cached }: Usage): number {
   return cached / (input + cached || 1)
 }
@@ -44,19 +58,7 @@ export class Ledger {
 
   add(session: string, { input, output, cached }: Usage): void {
     const { store, chats } = this.#bot
-    const row = { day: this.dayOf(), session, chat_id: chats.ofSession(session)?.id ?? 0, input, output, cached }
-    store.run(
-      db
-        .insertInto('spending')
-        .values(row)
-        .onConflict((clash) =>
-          clash.doUpdateSet((old) => ({
-            input: old('input', '+', input),
-            output: old('output', '+', output),
-            cached: old('cached', '+', cached),
-          })),
-        ),
-    )
+    store.run(spend({ day: this.dayOf(), session, chat_id: chats.ofSession(session)?.id ?? 0, input, output, cached }))
   }
 
   ofSession(session: string): Usage {

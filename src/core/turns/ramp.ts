@@ -1,0 +1,48 @@
+import type { Clock } from '../clock.ts'
+
+const WIDTH = 2
+/** A start that takes longer is waiting for something, such as a download, and need not hold up the others. */
+const LONGEST_MS = 25
+
+/**
+ * Lets turns begin a few at a time. Getting a request to the model is work for the one event loop: a crowd that did
+ * it in step would all be answered last, and would keep webhooks waiting meanwhile.
+ */
+export class Ramp {
+  readonly #clock: Clock
+  readonly #waiting: (() => void)[] = []
+  readonly #bystanders: (() => void)[] = []
+  #starting = 0
+
+  constructor(clock: Clock) {
+    this.#clock = clock
+  }
+
+  /** Resolves to a function for saying that the request has left. */
+  async enter(isUrgent: boolean): Promise<() => void> {
+    if (this.#starting < WIDTH || isUrgent) this.#starting++
+    else await new Promise<void>((resolve) => this.#waiting.push(resolve))
+    let hasLeft = false
+    const leave = (): void => {
+      if (hasLeft) return
+      hasLeft = true
+      cancel()
+      // After the event loop has seen to its sockets.
+      setImmediate(() => this.#admit())
+    }
+    const cancel = this.#clock.after(LONGEST_MS, leave)
+    return leave
+  }
+
+  /** Resolves once no turn is waiting to begin. */
+  async cleared(): Promise<void> {
+    if (this.#waiting.length > 0) await new Promise<void>((resolve) => this.#bystanders.push(resolve))
+  }
+
+  #admit(): void {
+    const next = this.#waiting.shift()
+    if (next) next()
+    else this.#starting--
+    if (this.#waiting.length === 0) for (const resume of this.#bystanders.splice(0)) resume()
+  }
+}
