@@ -1,11 +1,13 @@
 // Prints the benchmark's table. Arguments choose among the scenarios by name; `torture` runs that instead.
 import { cpus } from 'node:os'
 import * as scenarios from './scenarios.ts'
+import { soak } from './soak.ts'
 import { Stage } from './stage.ts'
 import { longTorture } from './torture.ts'
 
 const wanted = process.argv.slice(2)
 if (wanted[0] === 'torture') process.exit((await longTorture(wanted.slice(1))) ? 0 : 1)
+if (wanted[0] === 'soak') process.exit((await soak(wanted.slice(1))) ? 0 : 1)
 const unknown = wanted.filter((name) => !(name in scenarios))
 if (unknown.length > 0) throw new Error(`No scenario ${unknown}. There are: ${Object.keys(scenarios).join(', ')}`)
 

@@ -190,7 +190,9 @@ export class Chats {
   }
 
   /** Puts a fresh dsh session in the place of one that is lost. What is left of the old one stays on disk. */
-  replaceSession(chat: Chat, { id, reach, cwd }: Session): Session {
+  replaceSession(chat: Chat, { id, dsh_id, reach, cwd }: Session): Session {
+    // Off the list, where clearing the chat's memory still finds it.
+    this.#bot.shelf.add(chat, { dsh_id, reach, cwd, removed: 1 })
     const fresh = { ...this.#place(chat, reach, isFolder(cwd) ? cwd : undefined), used: 0 }
     return this.#bot.store.one(db.updateTable('sessions').set(fresh).where('id', '=', id).returningAll())
   }

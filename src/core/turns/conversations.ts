@@ -182,6 +182,7 @@ export class Conversations {
       for (const message of open) if (!revoked.includes(message)) messages.update(message, { state: 'queued' })
       store.afterCommit(() => turn?.stop())
     }
+    store.afterCommit(() => this.#bot.events.emit('rights'))
   }
 
   /** Picks up what an earlier process left unfinished. */

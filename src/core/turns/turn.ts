@@ -154,8 +154,8 @@ export class Turn {
     const { conversations, tasks } = this.#bot
     for (let again = first; ; again = { why: this.#restartFor }) {
       const sent = await conversations.ramp.enter(this.#seat.session.reach === 'host')
-      // Lines that arrived meanwhile are claimed below, and so need no restart.
-      if (again && again.why !== 'cut-off') again = { why: this.#restartFor }
+      // A line may have been taken back during the wait.
+      if (again?.why === 'burst') again = { why: this.#restartFor }
       if (this.#cancelledFor === 'stop' || tasks.signal.aborted) return void sent()
       this.#cancelledFor = undefined
       this.#request = new AbortController()
