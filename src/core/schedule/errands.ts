@@ -1,7 +1,7 @@
 import type { Bot } from '../bot.ts'
 import { DAY, HOUR } from '../clock.ts'
 import type { TurnEnded } from '../events.ts'
-import { db, fixed } from '../store/store.ts'
+import { db } from '../store/store.ts'
 import type { Chat } from '../store/tables.ts'
 
 export type Obstacle = 'unreachable' | 'tokens' | 'model'
@@ -22,7 +22,7 @@ function modelRestsUntil({ store }: Bot): number {
     .select(['reason', 'ended_at'])
     .where('started_at', 'is not', null)
     .where('state', 'in', ['answered', 'failed'])
-  const last = store.all(turns.orderBy('id', 'desc').limit(fixed(6)))
+  const last = store.all(turns.orderBy('id', 'desc').limit(6))
   const other = last.findIndex(({ reason }) => reason !== 'no-key' && reason !== 'no-balance')
   const failures = other < 0 ? last.length : other
   return failures > 0 ? (last[0]?.ended_at ?? 0) + Math.min(HOUR * 2 ** (failures - 1), DAY) : 0

@@ -3,7 +3,7 @@ import type { Bot } from '../bot.ts'
 import { HOUR, SECOND } from '../clock.ts'
 import { UNSENT } from '../outbox/bubbles.ts'
 import { isAbove } from '../reach.ts'
-import { db } from '../store/store.ts'
+import { db, prepared } from '../store/store.ts'
 import type { Chat, Reach, Tables } from '../store/tables.ts'
 import { listenerOf } from '../targets.ts'
 import { scheduleSettings } from './settings.ts'
@@ -24,6 +24,12 @@ export interface Maker {
 
 const JOB = 'schedule'
 const keyOf = (id: number): string => `${JOB}:${id}`
+const owed = (now: number) =>
+  db.selectFrom('schedules').select('schedules.id').where('due_at', '<=', now).where('paused', '=', 0)
+const owedIn = prepared((chatId: number, now: number) => owed(now).where('chat_id', '=', chatId))
+const allIn = prepared((chatId: number) =>
+  db.selectFrom('schedules').selectAll().where('chat_id', '=', chatId).orderBy('paused').orderBy('due_at'),
+)
 const instances = new WeakMap<Bot, Schedules>()
 
 export function schedulesOf(bot: Bot): Schedules {
@@ -43,15 +49,13 @@ export class Schedules {
     this.#bot = bot
     store.migrate('schedules', migrations)
     scheduler.handle(JOB, (payload) => this.#due(...(payload as [number, number])))
-    const owed = () =>
-      db.selectFrom('schedules').select('schedules.id').where('due_at', '<=', clock.now()).where('paused', '=', 0)
     const wake = (rows: { id: number }[]): void => {
       for (const { id } of rows) this.#arm(id, clock.now())
     }
-    events.on('message', (chat) => wake(store.all(owed().where('chat_id', '=', chat.id))))
+    events.on('message', (chat) => wake(store.all(owedIn(chat.id, clock.now()))))
     accounts.onHealth(({ id, health }) => {
       if (health.state !== 'receiving') return
-      const mine = owed().innerJoin('chats', 'chats.id', 'schedules.chat_id').where('account_id', '=', id)
+      const mine = owed(clock.now()).innerJoin('chats', 'chats.id', 'schedules.chat_id').where('account_id', '=', id)
       store.transaction(() => wake(store.all(mine)))
     })
     events.on('forget', (chat) => {
@@ -101,8 +105,7 @@ export class Schedules {
 
   /** Soonest first, and the paused ones last. */
   in(chat: Chat): Schedule[] {
-    const theirs = db.selectFrom('schedules').selectAll().where('chat_id', '=', chat.id)
-    return this.#bot.store.all(theirs.orderBy('paused').orderBy('due_at'))
+    return this.#bot.store.all(allIn(chat.id))
   }
 
   update({ id }: Schedule, changes: Updateable<Tables['schedules']>): void {
