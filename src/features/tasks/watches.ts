@@ -1,6 +1,7 @@
 import type { Bot } from '../../core/bot.ts'
 import { MINUTE, SECOND } from '../../core/clock.ts'
 import { guardedFetch } from '../../core/network/guarded.ts'
+import { linkSettings } from '../../core/network/settings.ts'
 import { fenced } from '../../core/schedule/commands.ts'
 import { canReach, obstacleTo } from '../../core/schedule/errands.ts'
 import { schedulesOf } from '../../core/schedule/schedules.ts'
@@ -28,7 +29,8 @@ export async function look(bot: Bot, chat: Chat, watched: Watched, signal: Abort
   const { kind, reach } = watched
   const target = watched.target ?? ''
   if (kind === 'page') {
-    const page = await guardedFetch(target, { reach, clock, signal, maxBytes: MAX_PAGE_BYTES })
+    const { allowed } = bot.config.section(linkSettings)
+    const page = await guardedFetch(target, { reach, allowed, clock, signal, maxBytes: MAX_PAGE_BYTES })
     if (page.status >= 400) throw new Error(`That address answered with the status ${page.status}.`)
     const input = { type: page.headers.get('content-type') ?? 'text/html', bytes: page.body }
     // Deeply nested markup takes long to parse.
