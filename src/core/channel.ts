@@ -256,6 +256,8 @@ export interface Channel {
   /** For a surface that draws each tool call. `arguments` is JSON, and `preface` the Markdown written before it. */
   toolCalled?(chat: ChatRef, call: { name: string; arguments: string; preface: string }): void
   readonly local?: LocalLine
+  /** The chat's memory is being cleared: drops what the channel itself has stored of what was said there. */
+  forget?(chat: ChatRef): void
   /** Reacts to a message, in place of the bot's earlier reaction to it. */
   mark?(chat: ChatRef, messageId: string, mark: Mark): Promise<void>
   /** Up to `limit` of the latest things that others said in `chat` between two messages, oldest first. */

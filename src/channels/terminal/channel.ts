@@ -77,6 +77,7 @@ export function openTerminal({ saveTo }: Settings, env: ChannelEnv): Channel {
       remove: async () => transcript.show(''),
     },
     toolCalled: (_chat, call) => transcript.add({ type: 'tool', ...call }),
+    forget: () => transcript.clear(),
     mark: async (_chat, _id, mark) => {
       if (mark !== 'taken') transcript.show()
     },
