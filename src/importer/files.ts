@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
-import { parse } from 'yaml'
+import { parse as parseJsonc, visit } from 'jsonc-parser'
+import { parse, YAMLParseError } from 'yaml'
 import * as z from 'zod'
 import { id, whole } from '../core/config/schema.ts'
 import { isRecord } from '../core/config/validate.ts'
@@ -29,6 +30,30 @@ export function namesIn(folder: string, ending = ''): string[] {
   } catch {
     return []
   }
+}
+
+class Unparsed extends Error {
+  readonly line: number
+
+  constructor(line: number) {
+    super()
+    this.line = line
+  }
+}
+
+/** Comments and trailing commas are fine, as in our own config. */
+function parseJson(text: string): unknown {
+  const syntax = { allowTrailingComma: true }
+  const onError = (_code: unknown, _offset: number, _length: number, line: number): never => {
+    throw new Unparsed(line + 1)
+  }
+  visit(text, { onError }, syntax)
+  return parseJsonc(text, [], syntax)
+}
+
+function lineOf(error: unknown): number | undefined {
+  if (error instanceof YAMLParseError) return error.linePos?.[0].line
+  return error instanceof Unparsed ? error.line : undefined
 }
 
 function parseYaml(text: string): unknown {
@@ -68,14 +93,14 @@ export class Files {
     let value: unknown
     try {
       value = text?.trim() ? read(text) : undefined
-    } catch {
-      return this.#fail(path, strings.malformed(format))
+    } catch (error) {
+      return this.#fail([path, lineOf(error) ?? []].flat().join(':'), strings.malformed(format))
     }
     return value === undefined || value === null ? undefined : this.check(path, schema, value)
   }
 
   json<T>(path: string, schema: z.ZodType<T>): T | undefined {
-    return this.#parsed(path, schema, 'JSON', JSON.parse)
+    return this.#parsed(path, schema, 'JSON', parseJson)
   }
 
   yaml<T>(path: string, schema: z.ZodType<T>): T | undefined {

@@ -123,7 +123,8 @@ describe('the WeChat plugins', () => {
       '.credentials.yaml': `WEIXIN_BOT_TOKEN: stale-token\nWEIXIN_ACCOUNT_ID: ${bot.id}\nWEIXIN_BASE_URL: ${wechat.url}`,
       ...patch(['plugins:\n  dsh-chatnode-wechat:', ...row].join('\n    ')),
       'wechat-reminders.json': { reminders: [reminder, { id: 'damaged' }] },
-      'wechat-morning.json': { enabled: false, time: '7:05', lat: 1.5, lon: 2.5, place: '小镇' },
+      'wechat-morning.json':
+        '{ // by hand\n"enabled": false, "time": "7:05", "lat": "1.5", "lon": 2.5, "place": "小镇", }',
     })
     const result = await run(home)
     expect(Object.values(config().accounts).filter(({ botId }) => botId === bot.id)).toMatchObject([
@@ -219,11 +220,11 @@ describe('deepseek-bot', () => {
 })
 
 describe('bad input', () => {
-  test('a damaged file is named, and not quoted', async () => {
-    const home = oldHome({ 'dsh-weixin/credentials.json': '{"bot_token": hunter2hunter2}', ...patch('- id: [') })
+  test('a damaged file is named with its line, and not quoted', async () => {
+    const home = oldHome({ 'dsh-weixin/credentials.json': '{\n"bot_token": hunter2hunter2}', ...patch('- id: [') })
     const { code, output } = await world.cli('import', '--from', home)
-    expect(output).toMatch(/credentials\.json\n +↳ It is not valid JSON/)
-    expect(output).toMatch(/cordis\.patch\.yml\n +↳ It is not valid YAML/)
+    expect(output).toMatch(/credentials\.json:2\n +↳ It is not valid JSON/)
+    expect(output).toMatch(/cordis\.patch\.yml:1\n +↳ It is not valid YAML/)
     expect(output).not.toContain('hunter2')
     expect(code).toBe(1)
   })
