@@ -1,9 +1,8 @@
-import { execFileSync } from 'node:child_process'
 import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
-import { environment, eventually } from '../support/dsh.ts'
-import { programPath } from '../support/newcomer.ts'
+import { describe, expect, test } from 'vitest'
+import { fails, says } from '../simulators/model.ts'
+import { Tmux } from '../support/tmux.ts'
 import { sharedWorld } from '../support/worlds.ts'
 
 const world = sharedWorld({
@@ -95,28 +94,72 @@ test('help has examples and exit codes, and what cannot be asked is not waited f
   expect(await world.cli('gateway', 'setup')).toMatchObject({ code: 1, output: expect.stringContaining('platform') })
 })
 
-test.skipIf(!programPath('tmux'))('the wizard is driven by arrow keys', async () => {
-  const tmux = (...args) =>
-    execFileSync('tmux', ['-u', '-S', world.path('tmux'), ...args], { env: environment(world.home), encoding: 'utf8' })
-  const cli = world.path('profiles', 'web', 'node_modules', 'dsh-parley', 'lib', 'cli.js')
-  tmux('new-session', '-d', '-x', '120', '-y', '60', `'${process.execPath}' '${cli}' setup; echo "exit $?"; cat`)
-  onTestFinished(() => void tmux('kill-session'))
-  const screen = () => tmux('capture-pane', '-p')
-  const at = async (text, ...keys) => {
-    await eventually(() => screen().includes(text) || Promise.reject(new Error(screen())), text)
-    for (const key of keys) tmux('send-keys', key)
+describe('the wizard', () => {
+  function wizard() {
+    const tmux = new Tmux(world, { width: 140, height: 150 })
+    tmux.command('setup')
+    /** Waits for the prompt that is open to show `text`. */
+    const at = async (text, ...keys) => {
+      await tmux.shows(new RegExp(`[◆▲][^◇◆]*${text}[^◇◆]*$`))
+      tmux.press(...keys)
+    }
+    return Object.assign(tmux, { at })
   }
-  await at('한국어', 'Down', 'Down', 'Enter')
-  await at('保持 local-7b', 'Up', 'Up', 'Enter')
-  await at('留空则沿用', 'sk-from-the-wizard', 'Enter')
-  await at('要连接账号吗', 'Enter')
-  // The media key is asked for last, where there is one to set.
-  await eventually(() => /SiliconFlow|exit/.test(screen()))
-  tmux('send-keys', 'Enter')
-  await at('exit 0')
-  expect(screen()).toContain('模型有回应')
-  expect(screen()).not.toContain('sk-from-the-wizard')
-  expect(saved().language).toBe('zh-CN')
-  expect(read('.credentials.yaml')).toContain('sk-from-the-wizard')
-  expect((await world.admin('status')).model).toMatch(/^deepseek/)
+
+  test('sets an endpoint, accounts and the media key, and goes on after each wrong answer', async () => {
+    const { model, discord, wechat } = world
+    const { token, ...address } = discord.account()
+    const file = { ...saved(), accounts: { ...saved().accounts, discord: address } }
+    world.saveConfig(JSON.stringify(file))
+    using tmux = wizard()
+    await tmux.at('한국어', 'Enter')
+    model.when('Hello', fails(401), says('OK'))
+    for (const name of ['wrong-7b', 'right-7b']) {
+      await tmux.at('● Keep', 'Up', 'Enter')
+      await tmux.at('Its address', 'no-scheme', 'Enter')
+      await tmux.at('Write a full address', 'C-u', `${model.url}/v1`, 'Enter')
+      await tmux.at("model's name", 'Enter')
+      await tmux.at('This is needed', name, 'Enter')
+      await tmux.at('Its key', `sk-for-${name}`, 'Enter')
+    }
+    await tmux.at('● Not now', 'Up', 'Enter')
+    expect(tmux.screen).toMatch(/Trying the model…\s+│\s+■[\s\S]*The model answers[\s\S]*account\?\s+│ +discord/)
+    await tmux.at('token', 'Escape')
+    await tmux.at('● Not now', 'Up', 'Enter')
+    await tmux.at('token', token, 'Enter')
+    await tmux.at('● Not now', 'Down', 'Enter')
+    await tmux.shows(/Scan this code[\s\S]*█[\s\S]*saved as the account "wechat-2"/)
+    await tmux.at('● Not now', 'Enter')
+    await tmux.at('SiliconFlow', 'sk-for-media', 'Enter')
+    const screen = await tmux.shows('left with 0')
+    for (const secret of ['sk-for-', token, wechat.bot.token]) expect(screen).not.toContain(secret)
+    expect(saved().media).toEqual({ siliconFlowKey: 'sk-for-media' })
+    expect(read('.credentials.yaml')).toContain('sk-for-right-7b')
+    await world.account('discord', 'receiving')
+    expect(await discord.user('me').ask(/\w{5}-\w{5}$/m.exec(screen)[0])).toContain('You are an owner')
+    await wechat.user(wechat.scanner).ask('which model')
+    expect((await model.asked('which model')).body.model).toBe('right-7b')
+  })
+
+  test('changes the language and the DeepSeek key, and skips the rest', async () => {
+    using tmux = wizard()
+    await tmux.at('한국어', 'Down', 'Down', 'Enter')
+    await tmux.at('保持 \\w+-7b', 'Up', 'Up', 'Enter')
+    await tmux.at('留空则沿用', 'sk-from-the-wizard', 'Enter')
+    await tmux.at('要连接账号吗', 'Enter')
+    await tmux.at('SiliconFlow', 'Enter')
+    const screen = await tmux.shows('left with 0')
+    expect(screen).toContain('模型有回应')
+    expect(screen).not.toContain('sk-from-the-wizard')
+    expect(saved().language).toBe('zh-CN')
+    expect(read('.credentials.yaml')).toContain('sk-from-the-wizard')
+    expect((await world.admin('status')).model).toMatch(/^deepseek/)
+  })
+
+  test('ends with 130 at Ctrl-C', async () => {
+    using tmux = wizard()
+    await tmux.at('한국어', 'C-c')
+    await tmux.shows('left with 130')
+    expect(tmux.ask('cursor_flag')).toBe('1')
+  })
 })

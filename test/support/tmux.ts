@@ -20,9 +20,14 @@ export class Tmux {
     return execFileSync('tmux', ['-u', '-S', this.#socket, ...args], { env, encoding: 'utf8' })
   }
 
-  async start() {
+  /** Types the installed command. */
+  command(args = '') {
     const cli = this.#world.path('profiles', this.#world.profile, 'node_modules', 'dsh-parley', 'lib', 'cli.js')
-    this.enter(`node ${cli}; echo "left with $?"`)
+    this.enter(`node ${cli} ${args}; echo "left with $?"`)
+  }
+
+  async start() {
+    this.command()
     await this.shows('tokens')
     return this
   }

@@ -1,4 +1,7 @@
 import { intro, log, outro, password, select, text } from '@clack/prompts'
+import type * as z from 'zod'
+import { url, word } from '../../core/config/schema.ts'
+import { strings as configStrings } from '../../core/config/strings.ts'
 import { explain, type Language, type Localized, languages, Problem } from '../../core/i18n.ts'
 import type { SetupState } from '../../core/ports/setup.ts'
 import { type Client, connect } from '../client.ts'
@@ -16,12 +19,12 @@ const stateOf = (call: Client): Promise<SetupState> =>
   call('call', { name: 'setup.state', input: {} }) as Promise<SetupState>
 const askSecret = async (message: Localized): Promise<string> =>
   ((await answer(password({ message: say(message) }))) ?? '').trim()
-const askText = (message: Localized, placeholder: string): Promise<string> =>
+const askText = (message: Localized, placeholder: string, schema: z.ZodType, fault: Localized): Promise<string> =>
   answer(
     text({
       message: say(message),
       placeholder,
-      validate: (value) => (value?.trim() ? undefined : say(strings.required)),
+      validate: (value) => (schema.safeParse(value).success ? undefined : say(fault)),
     }),
   )
 const skip = (label: Localized): { value: string; label: string } => ({ value: '', label: say(label) })
@@ -59,8 +62,8 @@ async function askModel(call: Client): Promise<Record<string, string> | undefine
   if (!kind) return undefined
   if (kind === 'deepseek') return { 'deepseek.key': await askSecret(strings.deepseekKey) }
   return {
-    'endpoint.url': await askText(strings.url, 'http://127.0.0.1:11434/v1'),
-    'endpoint.model': await askText(strings.modelName, 'qwen3'),
+    'endpoint.url': await askText(strings.url, 'http://127.0.0.1:11434/v1', url, configStrings.notUrl),
+    'endpoint.model': await askText(strings.modelName, 'qwen3', word, strings.required),
     'endpoint.key': await askSecret(strings.endpointKey),
   }
 }

@@ -70,7 +70,7 @@ export const setup: Feature = {
       'setup.state',
       nothing,
       (): SetupState => ({
-        platforms: bot.platforms.map(({ id }) => id),
+        platforms: bot.platforms.flatMap(({ id, login }) => (login ? id : [])),
         sections: Object.keys(bot.config.schema.shape),
       }),
     )
