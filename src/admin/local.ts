@@ -25,6 +25,8 @@ export interface Frame extends LocalFrame {
   readonly busy: boolean
   /** A question or an approval is waiting. */
   readonly asking: boolean
+  /** Its options, if it takes several. They are answered by their numbers. */
+  readonly several: readonly string[]
   /** What became of the message that the client asked about. */
   readonly outcome: MessageState | undefined
 }
@@ -66,6 +68,7 @@ export class Local {
       tokens: this.#counted().get(chat.id) ?? 0,
       busy: isBusy(),
       asking: questions.isOpen(chat),
+      several: questions.severalIn(chat),
       outcome: about === undefined ? undefined : messages.byRemoteId(chat, about)?.state,
     }
   }

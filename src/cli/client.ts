@@ -67,6 +67,7 @@ export async function connect(): Promise<Client> {
   const home = likelyHome()
   if (home !== homeToStart()) throw new Problem(strings.startYourDsh(home))
   if (!isCheckout && copiesIn(home).length === 0) throw new Problem(installing.notInstalled(home))
+  console.error(say(installing.starting))
   const output = join(privateFolder(pathsOf(home).logs), 'start.txt')
   const file = openSync(output, 'w', 0o600)
   const child = spawn(process.execPath, [process.argv[1] ?? '', 'start', '--no-open'], {

@@ -118,6 +118,12 @@ export class Questions {
     return this.#pending.has(chat.id)
   }
 
+  /** The options of the open question, if it takes several. Such a one has no buttons. */
+  severalIn(chat: Chat): string[] {
+    const question = this.#pending.get(chat.id)?.[0]
+    return question?.several ? question.options.map(({ label }) => label) : []
+  }
+
   /** Nothing if nobody answers in time, or once the question's signal aborts. */
   ask(chat: Chat, question: Question): Promise<Answer | undefined> {
     const { clock, tasks } = this.#bot

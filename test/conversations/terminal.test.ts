@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process'
-import { readFileSync, writeFileSync } from 'node:fs'
-import { describe, expect, test } from 'vitest'
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, onTestFinished, test } from 'vitest'
 import { calls, fails, gate, says } from '../simulators/model.ts'
-import { eventually } from '../support/dsh.ts'
+import { eventually, root } from '../support/dsh.ts'
 import { Tmux } from '../support/tmux.ts'
-import { sharedWorld } from '../support/worlds.ts'
+import { openWorld, sharedWorld } from '../support/worlds.ts'
 
 const world = sharedWorld({ on: [] })
 const { model } = world
@@ -48,6 +49,41 @@ describe('fullscreen', () => {
     expect(await tmux.shows('▸ Deny')).toContain('waiting for you')
     tmux.press('Up', 'Enter')
     expect(await tmux.shows('Result: gone')).not.toContain('↑ ↓ and Enter')
+  })
+
+  test('a question takes one answer by arrows, or several by Space', async () => {
+    using tmux = await open()
+    const options = ['烏龍', 'Green', 'Black'].map((label) => ({ label }))
+    const questions = [
+      { id: 'one', question: 'Which first?', options },
+      { id: 'more', question: 'Which else?', options, multi_select: true },
+    ]
+    model.when('ask me', calls('ask_user_question', { questions }), says('Brewing.'))
+    tmux.enter('ask me')
+    await tmux.shows('↑ ↓ and Enter')
+    tmux.press('Down', 'Down', 'Enter')
+    await tmux.shows('Space ticks')
+    tmux.press('Down', 'Space', 'Down', 'Space', 'Space', 'Down', 'Space')
+    await tmux.shows(/\[x\] 烏龍\s+\[ \] Green\s+▸ \[x\] Black/)
+    tmux.press('Enter')
+    expect(await tmux.shows('Brewing.')).not.toContain('Space ticks')
+    expect(JSON.parse(model.about('ask me').at(-1).toolResult).answers).toMatchObject([
+      { selected: ['Green'] },
+      { selected: ['烏龍', 'Black'] },
+    ])
+  })
+
+  test('a subagent is one line, and its own words stay out of the chat', async () => {
+    using tmux = await open()
+    const held = gate()
+    const task = { description: 'Count the files', prompt: 'CHILD-TASK', run_in_background: false }
+    model.when('hand it on', calls('subagent', task, { text: 'Handing on.' }), says('It found three.'))
+    model.when('CHILD-TASK', says(['CHILD-WORDS', held.opened]))
+    tmux.enter('hand it on')
+    await model.asked('CHILD-TASK')
+    await tmux.shows(/Handing on\.\s+↳ subagent Count the files\s+─[\s\S]*working/)
+    held.open()
+    expect(await tmux.shows(/↳ subagent Count the files\s+It found three\./)).not.toContain('CHILD-')
   })
 
   test('a file is attached by its dragged path, and one that the agent sends is saved beside others', async () => {
@@ -160,6 +196,22 @@ describe('fullscreen', () => {
     using third = await open()
     expect(third.screen).not.toContain('Here at last.')
   })
+})
+
+test('with no bot running it starts one, which outlives it', async () => {
+  await using idle = await openWorld({ on: [], boot: false })
+  rmSync(idle.path('profiles'), { recursive: true })
+  using tmux = new Tmux(idle)
+  tmux.enter(`node ${join(root, 'lib', 'cli.js')}; echo "left with $?"`)
+  await tmux.shows('Starting the bot…')
+  const { pid } = await eventually(() => idle.admin('status'), 'the bot to start', 60_000)
+  onTestFinished(() => void process.kill(pid, 'SIGKILL'))
+  await tmux.shows('connected')
+  tmux.enter('anybody there')
+  await tmux.shows('echo: anybody there')
+  tmux.press('C-d')
+  expect(await tmux.shows('left with 0')).toContain(`end process ${pid}`)
+  expect((await idle.admin('status')).pid).toBe(pid)
 })
 
 describe('printing', () => {

@@ -15,6 +15,13 @@ export const strings = {
     ja: `${what} を取得中…`,
     ko: `${what} 받는 중…`,
   }),
+  starting: {
+    en: 'Starting the bot…',
+    'zh-TW': '正在啟動機器人…',
+    'zh-CN': '正在启动机器人…',
+    ja: 'ボットを起動中…',
+    ko: '봇을 시작하는 중…',
+  },
   packing: (what: string): Localized => ({
     en: `Packing ${what}…`,
     'zh-TW': `正在打包 ${what}…`,

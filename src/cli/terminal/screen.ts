@@ -37,9 +37,11 @@ class Screen {
   readonly #live = new Container()
   readonly #attachments = new Container()
   readonly #editor = new Editor(this.#tui, editorTheme, { paddingX: 1 })
-  readonly #choices = new Choices(({ label, value }) => {
-    this.#history.addChild(remark(`❯ ${label}`))
-    this.#send(tap(value))
+  readonly #choices = new Choices((chosen, several) => {
+    const values = chosen.map(({ value }) => value).join(', ')
+    if (several) return this.#send(message(values))
+    this.#history.addChild(remark(`❯ ${chosen[0]?.label}`))
+    this.#send(tap(values))
   })
   #files: readonly string[] = []
   #frame: Frame | undefined
@@ -105,6 +107,11 @@ class Screen {
       for (const block of blocksOf(entry, this.#last)) this.#history.addChild(block)
       // An open question keeps its buttons while other things arrive.
       if (entry.type === 'reply' && entry.buttons?.length) this.#choices.offer(entry.buttons)
+      else if (entry.type === 'reply' && frame.several.length > 0)
+        this.#choices.offer(
+          frame.several.map((label, index) => ({ label, value: String(index + 1) })),
+          true,
+        )
       else if (!frame.asking) this.#choices.offer()
       this.#last = entry
     }

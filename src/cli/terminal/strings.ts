@@ -15,6 +15,13 @@ export const strings = {
     ja: '↑ ↓ と Enter で選ぶか、回答を入力',
     ko: '↑ ↓ 와 Enter 로 고르거나 답을 입력하세요',
   },
+  chooseSeveral: {
+    en: '↑ ↓ move, Space ticks and Enter sends, or type an answer',
+    'zh-TW': '用 ↑ ↓ 移動、空白鍵勾選、Enter 送出，或直接輸入回答',
+    'zh-CN': '用 ↑ ↓ 移动、空格键勾选、Enter 发送，或直接输入回答',
+    ja: '↑ ↓ で移動、Space で選択、Enter で送信。または回答を入力',
+    ko: '↑ ↓ 로 이동, Space 로 선택, Enter 로 전송하거나 답을 입력하세요',
+  },
   state: {
     ready: { en: 'connected', 'zh-TW': '已連線', 'zh-CN': '已连接', ja: '接続中', ko: '연결됨' },
     working: { en: 'working', 'zh-TW': '處理中', 'zh-CN': '处理中', ja: '作業中', ko: '작업 중' },
