@@ -17,7 +17,6 @@ import { Simulator, TestClock } from './server.ts'
 const EPOCH = 1_420_070_400_000
 const NONCE_MS = 3 * 60_000
 const WINDOW_MS = 5000
-const PER_WINDOW = 5
 
 const refuse = (status, code, message = Code[code]) => [{ code, message }, status]
 const tooFast = (seconds, headers = {}) => [
@@ -34,6 +33,8 @@ export default class DiscordSimulator extends Simulator {
   interactions = new Map()
   commands: RESTPutAPIApplicationCommandsJSONBody = []
   contentIntent = true
+  /** Sends, or edits, that one channel takes in five seconds. */
+  perWindow = 5
   /** The next send gets a 429 that asks for this many seconds. */
   retryAfter: number | undefined
   guildId = this.idOf('guild')
@@ -233,11 +234,11 @@ export default class DiscordSimulator extends Simulator {
     const window = this.#windows.get(bucket)
     const seconds = (window.until - now) / 1000
     const headers = {
-      'x-ratelimit-limit': PER_WINDOW,
-      'x-ratelimit-remaining': Math.max(0, PER_WINDOW - ++window.used),
+      'x-ratelimit-limit': this.perWindow,
+      'x-ratelimit-remaining': Math.max(0, this.perWindow - ++window.used),
       'x-ratelimit-reset-after': seconds.toFixed(3),
     }
-    return window.used > PER_WINDOW ? tooFast(seconds, headers) : [take(), 200, headers]
+    return window.used > this.perWindow ? tooFast(seconds, headers) : [take(), 200, headers]
   }
 
   #create(chat, body: RESTPostAPIChannelMessageJSONBody) {

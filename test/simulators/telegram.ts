@@ -6,7 +6,6 @@ import { readText } from './telegram-html.ts'
 
 /** Part of Telegram's fixed list. */
 const REACTIONS = new Set(['👀', '🫡', '👍', '👎', '👌', '🎉', '🤔', '😢', '💔', '😴', '✍', '⚡', '💯', '🐳'])
-const PER_MINUTE = { private: 60, group: 20, supergroup: 20 }
 const FILE_KINDS = {
   sendPhoto: 'picture',
   sendAnimation: 'picture',
@@ -35,6 +34,7 @@ export default class TelegramSimulator extends Simulator {
   pollFault: 'hang' | '502' | undefined
   /** HTML with this in it is refused as unparsable. */
   unparsable: string | undefined
+  perMinute = { private: 60, group: 20, supergroup: 20 }
   /** Until this time, sends get 429. */
   floodedUntil = 0
   floodRefusals = 0
@@ -253,7 +253,7 @@ export default class TelegramSimulator extends Simulator {
   #spend(room) {
     const now = this.clock.now()
     room.sends = room.sends.filter((at) => now - at < 60_000)
-    const freeAt = room.sends.length < PER_MINUTE[room.chat.type] ? this.floodedUntil : room.sends[0] + 60_000
+    const freeAt = room.sends.length < this.perMinute[room.chat.type] ? this.floodedUntil : room.sends[0] + 60_000
     if (now >= freeAt) return room.sends.push(now)
     this.floodRefusals++
     const retry_after = Math.ceil((freeAt - now) / 1000)

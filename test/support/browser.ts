@@ -21,12 +21,14 @@ function findChromium() {
   return found
 }
 
+export const launchChromium = () => chromium.launch({ executablePath: findChromium(), args: FLAGS })
+
 /** One Chromium for a file. Each test's pages are closed after it, and may have logged no error. */
 export function sharedBrowser() {
   let browser
   const errors = []
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath: findChromium(), args: FLAGS })
+    browser = await launchChromium()
   })
   afterEach(async () => {
     await Promise.all(browser.contexts().map((context) => context.close()))

@@ -1,4 +1,6 @@
 // A dsh plugin for tests. It gives the bot a clock that the test can move, and reaches dsh's settings.
+import { monitorEventLoopDelay } from 'node:perf_hooks'
+
 export const name = 'parley-test-probe'
 
 export function apply(ctx) {
@@ -20,6 +22,7 @@ export function apply(ctx) {
     },
   })
   let memes
+  let delays
   const actions = {
     /** Stands in for the dsh-meme plugin. */
     memes(library) {
@@ -31,6 +34,14 @@ export function apply(ctx) {
       for (const timer of [...timers].sort((a, b) => a.due - b.due)) arm(timer)
     },
     settings: ([section, values]) => ctx.get('settings').update(section, values),
+    /** The event loop's longest stall since the last call, in milliseconds. */
+    stall() {
+      const longest = (delays?.max ?? 0) / 1e6
+      delays?.disable()
+      delays = monitorEventLoopDelay({ resolution: 1 })
+      delays.enable()
+      return longest
+    },
     published: () => ctx.get('parley').status(),
   }
   process.on('message', async ({ id, action, value }) => process.send({ id, value: await actions[action](value) }))

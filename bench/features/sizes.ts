@@ -1,0 +1,133 @@
+// Ten times the usual size, beside the usual size. Work that grows faster than its input shows in the ratio.
+import assert from 'node:assert/strict'
+import { says } from '../../test/simulators/model.ts'
+import { eventually } from '../../test/support/dsh.ts'
+import { Stage, timed } from '../stage.ts'
+import { answer, streamed } from './chat.ts'
+import { addCrowd } from './crowd.ts'
+import { chatExport, markdown, marksIn, prose, words } from './inputs.ts'
+import { failed, figure, medianOf, names, printHead, printRow, Scene, unmetered } from './scene.ts'
+
+const PIECE = 512 * 1024
+
+/** The milliseconds that `work` reports, and the longest that dsh's event loop stood still meanwhile. */
+async function watched(world, work) {
+  await world.probe('stall')
+  return [await work(), await world.probe('stall')]
+}
+
+function print(what, [tenth], [whole, stall]) {
+  printRow(what, figure(tenth), figure(whole), `${(whole / tenth).toFixed(1)} ×`, figure(stall))
+}
+
+async function compare(what, size, measure) {
+  try {
+    print(what, await measure(size / 10), await measure(size))
+  } catch (error) {
+    printRow(what, failed(error), '', '', '')
+  }
+}
+
+async function longAnswers(packed) {
+  await using scene = await new Scene().start(packed)
+  const on = (channel, run) => async (size) => {
+    const [chat, text] = [await scene.chat(channel), markdown(size)]
+    return watched(scene, () => run({ scene, chat }, text))
+  }
+  await compare('An answer of 200,000 characters, Discord', 200_000, on('discord', answer))
+  for (const channel of ['wechat', 'telegram', 'terminal'])
+    await compare(
+      `The same streamed at 20,000 a second, after the model's end, ${names[channel]}`,
+      200_000,
+      on(channel, (at, text) => streamed(at, text, text.length / 20)),
+    )
+  await compare('A message of 100,000 characters, terminal', 99_000, async (size) => {
+    const [chat, text] = [await scene.chat('terminal'), prose(size)]
+    scene.model.when(marksIn(text).at(-1), says('read it'))
+    return watched(scene, () => timed(async () => assert.equal(await chat.ask(text), 'read it')))
+  })
+}
+
+async function exported(packed) {
+  await using scene = await new Scene().start(packed)
+  scene.model.when('The chat:', says('{"summary": "A club."}'))
+  const contact = { account: 'line', id: scene.line.group('club').id }
+  const call = (name, input) =>
+    scene.desk('dsh-parley/rpc', { name: 'call', input: { name, input: { contact, ...input } } })
+  await compare('A 50 MB chat export, uploaded by the panel and imported', 50e6, (size) => {
+    const { file, messages } = chatExport(size)
+    const work = async () => {
+      for (let offset = 0; offset < file.length; offset += PIECE)
+        await call('groups.upload', { offset, data: file.toString('base64', offset, offset + PIECE) })
+      await call('groups.import', { from: { uploaded: file.length } })
+      const { state, outline } = await eventually(
+        async () => {
+          const { value } = await call('groups.importProgress', {})
+          return /done|failed/.test(value.state) && value
+        },
+        'the import',
+        120_000,
+      )
+      assert.deepEqual([state, outline?.messageCount], ['done', messages])
+    }
+    return watched(scene, () => timed(work))
+  })
+}
+
+async function crowds(packed) {
+  const results = {}
+  for (const count of [1000, 10_000]) {
+    await using scene = await new Scene().start(packed)
+    await addCrowd(scene, count)
+    await scene.dsh.end('SIGTERM')
+    const time = await timed(() => scene.boot())
+    const chat = await scene.chat('telegram', 'owner')
+    const commands = async () => {
+      for (const text of ['/usage', '/status', '/list', '/reminders', '/memory', '/requests']) await chat.ask(text)
+      assert.match(chat.texts.join(), /tokens/i)
+    }
+    const day = async () => {
+      await scene.advance(23 * 3600_000)
+      await scene.settled()
+    }
+    results[count] = [[time, 0], await watched(scene, () => timed(commands)), await watched(scene, () => timed(day))]
+  }
+  const rows = ['10,000 chats: start', 'The same: six chat commands', "The same: a day's upkeep"]
+  for (const [index, what] of rows.entries()) print(what, results[1000][index], results[10_000][index])
+}
+
+/** Each turn is a sentence and a short answer. The model reports few tokens, so that nothing is compacted. */
+async function longSession() {
+  const stage = new Stage()
+  const talk = (role) => async (world) => {
+    const chat = world[role]('wechat')
+    world.model.when('', ({ prompt }) => says(`${/turn \d+/.exec(prompt)} ${words(20)}`, { tokens: 100 }))
+    let turns = 0
+    const turn = () => {
+      world.model.requests.length = 0
+      const text = `turn ${++turns} `
+      return timed(async () => assert((await chat.ask(text + words(10))).startsWith(text)))
+    }
+    const results = []
+    for (const length of [200, 2000]) {
+      while (turns < length - 20) await turn()
+      results.push(await watched(world, () => medianOf(20, turn)))
+    }
+    assert(world.model.requests.at(-1).raw.includes('turn 1 '))
+    return results
+  }
+  try {
+    print("A session's 2,000th turn, floor", ...(await stage.with('floor', talk('owner'))))
+    print('The same, ours', ...(await stage.with('ours', talk('owner'), unmetered)))
+  } finally {
+    stage.close()
+  }
+}
+
+const scenarios = { longAnswers, exported, crowds, longSession }
+export const sizeNames = Object.keys(scenarios)
+
+export async function sizes(packed, wanted) {
+  printHead('At size, in ms', 'A tenth', 'The whole', 'Growth', "dsh's longest stall")
+  for (const [name, scenario] of Object.entries(scenarios)) if (wanted(name)) await scenario(packed)
+}
