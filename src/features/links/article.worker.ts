@@ -43,7 +43,8 @@ const toText = compile({
 
 serveWorker(({ url, html }: Markup): Article => {
   // This parser does not supply the tags that HTML lets a page leave out.
-  const { document } = parseHTML(/<html[\s>]/i.test(html) ? html : `<html><body>${html}</body></html>`)
+  const isWhole = /<html[\s>]/i.test(html) && /<body[\s>]/i.test(html)
+  const { document } = parseHTML(isWhole ? html : `<html><body>${html}</body></html>`)
   const title = document.querySelector('title')?.textContent?.trim() ?? ''
   const base = URL.parse(document.querySelector('base')?.getAttribute('href') ?? '', url)?.href ?? url
   // WeChat's articles stay hidden until a script shows them.

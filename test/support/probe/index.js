@@ -1,5 +1,6 @@
 // A dsh plugin for tests. It gives the bot a clock that the test can move, and reaches dsh's settings.
 import { monitorEventLoopDelay } from 'node:perf_hooks'
+import { censusActions } from './census.js'
 
 export const name = 'parley-test-probe'
 
@@ -24,6 +25,7 @@ export function apply(ctx) {
   let memes
   let delays
   const actions = {
+    ...censusActions(ctx),
     /** Stands in for the dsh-meme plugin. */
     memes(library) {
       if (!memes) ctx.provide('dshMeme', { search: () => ({ ok: true, memes }) })
