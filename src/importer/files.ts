@@ -79,7 +79,7 @@ export class Files {
     try {
       if (!statSync(path).isFile()) return this.#fail(path, strings.unreadable('EISDIR'))
       const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path))
-      return text.includes('\0') ? this.#fail(path, strings.malformed('UTF-8')) : text
+      return text.includes('\0') ? this.#fail(path, strings.malformed('UTF-8')) : text.replace(/\r\n?/g, '\n')
     } catch (error) {
       const code = errorCode(error)
       if (code === 'ENOENT' || code === 'ENOTDIR') return undefined

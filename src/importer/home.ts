@@ -52,9 +52,7 @@ export class Home extends Files {
   credential(name: string): string | undefined {
     const stored = this.yaml(this.path('.credentials.yaml'), record) ?? {}
     const refs = isRecord(stored.refs) ? stored.refs : stored
-    return (
-      loose.parse(refs[name]) ?? loose.parse(parseEnv(this.text(this.path('.env'))?.replaceAll('\r', '\n') ?? '')[name])
-    )
+    return loose.parse(refs[name]) ?? loose.parse(parseEnv(this.text(this.path('.env')) ?? '')[name])
   }
 
   /** The plugin's rows in a profile and then in the home's own patch, which is the order that dsh applies them in. */

@@ -6,6 +6,7 @@ import { calls, says } from '../simulators/model.ts'
 import { eventually } from '../support/dsh.ts'
 import { oldSession, onLoopback, reportOf, savedConfig, standingOf } from '../support/importing.ts'
 import { turnIn, writeJson } from '../support/personas.ts'
+import { Tmux } from '../support/tmux.ts'
 import { sharedWorld } from '../support/worlds.ts'
 
 // What the samples in predecessors.test.ts do not have.
@@ -149,6 +150,7 @@ describe('deepseek-bot', () => {
     const watch = (id, command) => ({ id, command, channel: eli.channel, rateLimitMinutes: 20 })
     const agentHome = oldHome({
       'stock.txt': '12',
+      'SOUL.md': '# Fern\r\nYou are calm.\r\n',
       'watches/all.json': { watches: [watch('stock', 'cat stock.txt'), watch('sly', 'echo \u202Eko')] },
     })
     const home = oldHome({
@@ -164,6 +166,9 @@ describe('deepseek-bot', () => {
     )
     const result = await run(home, { agentHome, owners: [dana.id, eli.id] })
     expect(result.about('sly').note.en).toContain('invisible')
+    const { personas } = await world.call('personas.list')
+    const fern = await world.call('personas.get', { id: personas.find(({ name }) => name === 'Fern').id })
+    expect(fern.text).toBe('# Fern\nYou are calm.\n')
     const stored = async () => (await world.call('schedules.list')).schedules.find(({ kind }) => kind === 'command')
     const { id } = await stored()
     const pass = async (ms) => {
@@ -217,6 +222,23 @@ describe('deepseek-bot', () => {
       expect((await turnIn(world, lee)).tools).not.toContain('bash')
     },
   )
+})
+
+test('at a terminal it shows the plan, and asks who is an owner before it changes anything', async () => {
+  const bot = wechat.addBot()
+  const [ada, abe] = [wechat.user('ada', bot), wechat.user('abe', bot)]
+  const home = oldHome({ ...clawLogin(bot, ada), 'dsh-weixin/session-map.json': { [abe.id]: 'session-9' } })
+  for (const last of [['Right', 'Enter'], ['Enter']]) {
+    expect(await standingOf(world, ada.id)).toBeUndefined()
+    using tmux = new Tmux(world, { width: 120, height: 70 })
+    tmux.command(`import --from ${home}`)
+    expect(await tmux.shows(/Who should be an owner[\s\S]*abe@/)).toContain(bot.id)
+    tmux.press('Down', 'Space', 'Enter')
+    await tmux.shows('Import now?')
+    tmux.press(...last)
+    await tmux.shows('left with 0')
+  }
+  expect([await standingOf(world, ada.id), await standingOf(world, abe.id)]).toEqual(['member', 'owner'])
 })
 
 describe('bad input', () => {

@@ -16,7 +16,8 @@ export class Tmux {
   }
 
   run(...args) {
-    const env = { ...environment(this.#world.home, this.#world.model.url), LANG: 'C.UTF-8', SHELL: '/bin/sh' }
+    const { home, model, env: own } = this.#world
+    const env = { ...environment(home, model.url), ...own, LANG: 'C.UTF-8', SHELL: '/bin/sh' }
     return execFileSync('tmux', ['-u', '-S', this.#socket, ...args], { env, encoding: 'utf8' })
   }
 

@@ -50,7 +50,7 @@ const rules: Rules = {
 
 function readMemory(markdown: string, found: Found): void {
   let heading: string | undefined
-  for (const [index, line] of markdown.split(/\r\n?|\n/).entries()) {
+  for (const [index, line] of markdown.split('\n').entries()) {
     heading = /^##\s+(.*\S)/.exec(line)?.[1] ?? heading
     const [, text, day] = /^\s*[-*]\s+(.+?)(?:[（(](\d{4}-\d\d-\d\d)[）)])?\s*$/.exec(line) ?? []
     if (!text || !heading) continue

@@ -51,7 +51,7 @@ function usualAgentHome(): string {
       .filter((name) => /deep(seek-?)?bot/i.test(name))
       .map((name) => new Files().text(join(homedir(), folder, name))),
   )
-  const [, written] = /DEEPBOT_HOME(?:="?|<\/key>\s*<string>)([^"<\r\n]+)/.exec(units.join('\n')) ?? []
+  const [, written] = /DEEPBOT_HOME(?:="?|<\/key>\s*<string>)([^"<\n]+)/.exec(units.join('\n')) ?? []
   return written ?? '~/dsh-agent'
 }
 
