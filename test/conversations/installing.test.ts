@@ -4,12 +4,14 @@ import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest'
 import { dshBin, eventually, root } from '../support/dsh.ts'
 import { newcomer, programPath, repository } from '../support/newcomer.ts'
+import { Tmux } from '../support/tmux.ts'
 
 const SLOW = { timeout: 400_000 }
 const read = (path) => readFileSync(path, 'utf8')
 const worked = (pattern) => ({ code: 0, output: expect.stringMatching(pattern) })
 const failed = (pattern, code = 1) => ({ code, output: expect.stringMatching(pattern) })
 const tarball = () => `file:${inject('packed').tarball}`
+const ownDsh = `PATH="$PATH:${join(root, 'node_modules', '.bin')}"\nexec node '${dshBin}' "$@"`
 
 /** Connects WeChat with the installed command, which has to start the bot for that, and has a message answered. */
 async function converse(world, ...settings) {
@@ -134,8 +136,6 @@ describe('from the packed tarball, with no dsh and no pnpm', SLOW, () => {
 })
 
 describe("with the user's own dsh", SLOW, () => {
-  const ownDsh = `PATH="$PATH:${join(root, 'node_modules', '.bin')}"\nexec node '${dshBin}' "$@"`
-
   test('npx from a git URL leads to an answer', async () => {
     await using world = await newcomer()
     world.script(join(world.bin, 'dsh'), ownDsh)
@@ -171,4 +171,42 @@ describe("with the user's own dsh", SLOW, () => {
     expect(read(log)).toMatch(/^plugin --profile desktop add .*\.tgz\n.*dafeiyu\n.*dsh-meme\n.*tieba-dive\n$/)
     expect(read(world.launcher)).toBe('mine')
   })
+})
+
+test("dsh's own command takes a git URL, once its build is allowed", SLOW, async () => {
+  await using world = await newcomer()
+  world.script(join(world.bin, 'dsh'), ownDsh)
+  const add = ['dsh', 'plugin', '--profile', 'web', 'add', repository(world.path('repository'))]
+  const refused = await world.run(...add)
+  const key = /allowBuilds:\s+(.*): true/.exec(refused.output)[1]
+  const profile = world.inHome('.dsh', 'profiles', 'web')
+  const file = join(profile, 'pnpm-workspace.yaml')
+  world.write(file, `${read(file)}\nallowBuilds:\n  ${key}: true\n`)
+  expect(await world.run(...add)).toMatchObject(worked(/dsh-parley/))
+  world.parley = (...args) => world.run(join(profile, 'node_modules', '.bin', 'dsh-parley'), ...args)
+  expect((await converse(world, 'deepseek.key=sk-typed-in')).output).toContain('in the profile "web"')
+})
+
+test('at a terminal it asks before it fetches a dsh or adds a companion', SLOW, async () => {
+  await using world = await newcomer()
+  using tmux = new Tmux(world, { width: 160, height: 60 })
+  const install = (options) =>
+    tmux.enter(`clear; node ${join(root, 'scripts', 'bin.mjs')} install ${options}; echo "left with $?"`)
+  install('')
+  await tmux.shows('Use the pinned dsh?')
+  tmux.press('Right', 'Enter')
+  await tmux.shows(/Nothing was installed\.\s+left with 1/)
+  expect(readdirSync(world.inHome()).filter((name) => /^\.(dsh|local)/.test(name))).toEqual([])
+
+  const log = world.path('dsh.txt')
+  world.script(join(world.bin, 'dsh'), `[ "$1" = --version ] && echo 0.2.0-rc.2 && exit\necho "$@" >>'${log}'`)
+  world.script(join(world.bin, 'pnpm'), `exec '${programPath('pnpm')}' "$@"`)
+  install(`--profile mine --spec ${inject('packed').tarball}`)
+  await tmux.shows('optional plugins')
+  tmux.press('Down', 'Space', 'Enter')
+  await tmux.shows('left with 0')
+  expect(read(log)).toMatch(/^plugin --profile mine add .*\.tgz\nplugin --profile mine add dsh-meme\n$/)
+  install('--no-companions; echo "and again"')
+  expect(await tmux.shows(/and again\s+left with 0/)).not.toContain('optional plugins')
+  expect(read(log)).not.toMatch(/dafeiyu|tieba/)
 })
