@@ -67,9 +67,11 @@ export class Job {
     return standing === 'owner' || (this.request.dryRun && standing !== 'blocked' && this.request.owners.includes(id))
   }
 
-  /** Of those whom the old plugin knew. */
+  /** Of those whom the old plugin knew. If it listed nobody, the account's own. */
   get owners(): string[] {
-    return this.found.people.flatMap(({ kind, id }) => (kind === 'person' && this.isOwner(id) ? id : []))
+    const { account, bot, found } = this
+    if (account && found.allowed.length === 0) return bot.people.ownersOf(account).map(({ remote_id }) => remote_id)
+    return found.people.flatMap(({ kind, id }) => (kind === 'person' && this.isOwner(id) ? id : []))
   }
 
   /** The owner whose direct chat this is, if it is one. Only a running account can tell that of a `channel`. */

@@ -163,11 +163,11 @@ export const strings = {
     ko: '만료되었습니다.',
   },
   needsOwner: {
-    en: 'It is for the owner. Name one with --owner, and import again.',
-    'zh-TW': '這屬於擁有者。請用 --owner 指定一位，再匯入一次。',
-    'zh-CN': '这属于所有者。请用 --owner 指定一位，再导入一次。',
-    ja: 'オーナー向けの内容です。--owner で 1 人指定して、再度インポートしてください。',
-    ko: '소유자의 것입니다. --owner로 한 명을 지정하고 다시 가져오세요.',
+    en: 'It is for the owner. Name one with --owner, or make one with "dsh-parley people pair --owner", and import again.',
+    'zh-TW': '這屬於擁有者。請用 --owner 指定一位，或用「dsh-parley people pair --owner」新增一位，再匯入一次。',
+    'zh-CN': '这属于所有者。请用 --owner 指定一位，或用“dsh-parley people pair --owner”新增一位，再导入一次。',
+    ja: 'オーナー向けの内容です。--owner で指定するか「dsh-parley people pair --owner」でオーナーを作ってから、再度インポートしてください。',
+    ko: '소유자의 것입니다. --owner로 지정하거나 "dsh-parley people pair --owner"로 소유자를 만든 뒤 다시 가져오세요.',
   },
   holdsSecret: {
     en: 'It seems to hold a password or a key.',

@@ -194,6 +194,36 @@ describe('deepseek-bot', () => {
     expect(await eli.next()).toMatch(/- 11\s+\+ 10/)
   })
 
+  test('is found in the usual places, and what one kept in the terminal goes to the terminal', async () => {
+    oldHome(patch([{ id: 'deepbot', config: { platform: 'local' } }]), world.home)
+    const watch = { id: 'disk', command: 'df' }
+    oldHome({ 'USER.md': '- Keeps ferrets.', 'watches/disk.json': watch }, world.path('user', 'dsh-agent'))
+    expect(await world.cli('import')).toMatchObject({ code: 0, output: expect.stringContaining('deepseek-bot') })
+    await world.cli('-p', 'my pets?')
+    expect((await model.asked('my pets?')).raw).toContain('Keeps ferrets')
+    expect((await world.cli('-p', '/reminders')).output).toContain('paused · every 5 min · df')
+  })
+
+  test("with no list of users lets nobody in, and its notes go to the account's own owner", async () => {
+    const agentHome = oldHome({ 'MEMORY.md': '- The gate sticks.' })
+    const home = oldHome({
+      '.env': `TELEGRAM_BOT_TOKEN=${world.telegram.bot.token}`,
+      ...patch([{ id: 'deepbot', config: { platform: 'telegram', targetChannels: ['*'] } }]),
+    })
+    const first = await run(home, { agentHome })
+    expect([first.warnings.join(), first.about('MEMORY.md').note.en]).toEqual([
+      expect.stringContaining('anybody'),
+      expect.stringContaining('people pair'),
+    ])
+    const pat = world.telegram.user('pat')
+    await pat.ask('hello')
+    expect(await standingOf(world, pat.id)).toBe('pending')
+    await world.admin('decide', { id: pat.id, standing: 'owner' })
+    await pat.next()
+    expect((await run(home, { agentHome })).about('MEMORY.md').outcome).toBe('added')
+    expect((await turnIn(world, pat)).raw).toContain('The gate sticks')
+  })
+
   test.for(['telegram', 'discord'])(
     'on %s, an owner goes on in their session, and a group must be let in',
     async (id) => {
@@ -288,4 +318,12 @@ describe('bad input', () => {
       output: expect.stringContaining("No earlier plugin's data"),
     })
   })
+})
+
+test('a platform that refuses a second connection is warned of', async () => {
+  const bot = wechat.addBot()
+  wechat.pollFault = '403'
+  const { warnings } = await run(oldHome(clawLogin(bot, wechat.user('una', bot))))
+  wechat.pollFault = undefined
+  expect(warnings.join('\n')).toMatch(/^wechat-\d+: /m)
 })

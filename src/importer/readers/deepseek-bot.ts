@@ -152,7 +152,7 @@ export const deepseekBot: Reader = {
     const names = Object.keys(platforms) as (keyof typeof platforms)[]
     const all = names.map((name) => readPlatform(home, row, name, chosen.includes(name)))
     const active = all.filter(({ platform }) => chosen.includes(platform))
-    const [main = new Found('terminal')] = active
+    const [main = Object.assign(new Found('terminal'), { login: { settings: {} } })] = active
     readSessions(home, row, agentHome, active)
     readAgentHome(home, row, agentHome, main)
     readWatches(home, agentHome, active, main)
