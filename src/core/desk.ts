@@ -1,5 +1,8 @@
 import type { SessionSpec, TurnEnd } from './harness.ts'
 
+/** dsh's name for DeepSeek's own service. */
+export const DEEPSEEK_PROVIDER = 'deepseek-official'
+
 export interface ModelChoice {
   readonly provider: string
   readonly model: string

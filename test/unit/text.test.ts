@@ -1,12 +1,13 @@
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { clean } from '../../src/core/text/clean.ts'
+import { beginsInReasoning, clean } from '../../src/core/text/clean.ts'
 import { commonMark, flatText, plainText } from '../../src/core/text/markup.ts'
 import { literal, parse } from '../../src/core/text/parse.ts'
 import { toBubbles } from '../../src/core/text/split.ts'
 import { finishedLength } from '../../src/core/turns/ahead.ts'
+import { seeded } from '../support/fuzz.ts'
 
-fc.configureGlobal({ seed: 20270102, numRuns: 300 })
+fc.configureGlobal(seeded(300))
 
 const whole = (markdown, markup = plainText) => toBubbles(markdown, { markup, size: 5000 }).join('¶')
 const letters = (text) => text.replace(/[^a-z\p{Script=Han}\p{Extended_Pictographic}\p{Regional_Indicator}]/gu, '')
@@ -151,7 +152,7 @@ describe('rendering', () => {
   })
 
   test("somebody's text stays text inside ours", async () => {
-    const unit = fc.constantFrom(...'*_`~[]()<>#|!\\&a', 'amp;')
+    const unit = fc.constantFrom(...'*_`~[]()<>#|!\\&a', 'amp;', 'C:', '\\a_')
     await fc.assert(
       fc.property(fc.string({ unit, minLength: 1 }), (text) => whole(`x ${literal(text)}`) === `x ${text}`),
     )
@@ -171,6 +172,11 @@ test.for([
   ['It ends with </think> or begins with a <think> tag.', 'It ends with </think> or begins with a <think> tag.'],
 ])('cleaning %j', ([raw, expected]) => {
   expect(clean(raw)).toBe(expected)
+})
+
+test('reasoning whose start is missing is told from a tag that is closed, quoted or talked about', () => {
+  const texts = ['hm</think>a', 'hm\n</think>\n\na', '<think>hm</think>a', '`</think>`', 'a </think> tag', 'a']
+  expect(texts.filter(beginsInReasoning)).toEqual(texts.slice(0, 2))
 })
 
 test.for([

@@ -17,6 +17,11 @@ const PARTS = new RegExp(
   'gim',
 )
 
+/** Whether it has the end of some reasoning and not the start. */
+export function beginsInReasoning(raw: string): boolean {
+  return raw.includes('</') && [...raw.matchAll(PARTS)].some(({ groups }) => groups?.orphan)
+}
+
 /** Model text without its reasoning, raw tool-call markup and control tokens. Code is left as it is. */
 export function clean(raw: string): string {
   let kept = ''

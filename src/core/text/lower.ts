@@ -1,5 +1,9 @@
-import type { Nodes, Paragraph, PhrasingContent, Root, Table, Text } from 'mdast'
+import type { Nodes, Paragraph, PhrasingContent, Root, Table, TableRow, Text } from 'mdast'
 import type { Markup } from './markup.ts'
+
+/** Where naming the columns in every row would bury the rows under this many times their text, they are named once. */
+const MAX_GROWTH = 10
+const FREE_GROWTH = 5000
 
 const text = (value: string): Text => ({ type: 'text', value })
 
@@ -15,7 +19,10 @@ function rowsOf({ children: [head, ...rows] }: Table): Paragraph[] {
     children: cells.flatMap((cell, index) => (index ? [text(joint), ...cell] : cell)),
   })
   const names = head?.children.map((cell) => cell.children) ?? []
-  if (rows.length === 0) return [line(names, ' | ')]
+  const weight = (row: TableRow): number => textOf(row).length + row.children.length
+  const repeated = head ? weight(head) * rows.length : 0
+  if (rows.length === 0 || repeated > rows.reduce((sum, row) => sum + weight(row) * MAX_GROWTH, FREE_GROWTH))
+    return [names, ...rows.map((row) => row.children.map((cell) => cell.children))].map((cells) => line(cells, ' | '))
   return rows.map((row) => {
     const width = Math.max(names.length, row.children.length)
     const cells = Array.from({ length: width }, (_, column) => {
@@ -28,6 +35,7 @@ function rowsOf({ children: [head, ...rows] }: Table): Paragraph[] {
 
 function lowerNode(node: Nodes, markup: Markup): Nodes[] {
   if (node.type === 'break') return [text('\n')]
+  if ('title' in node && node.title) return [...lowerNode({ ...node, title: null }, markup), text(` "${node.title}"`)]
   if (node.type === 'image') return lowerNode({ type: 'link', url: node.url, children: [text(node.alt ?? '')] }, markup)
   if (!('children' in node)) return [node]
   const lowered = { ...node, children: node.children.flatMap((child) => lowerNode(child, markup)) } as typeof node

@@ -5,6 +5,7 @@ import { gfmTableFromMarkdown } from 'mdast-util-gfm-table'
 import { cjkFriendlyExtension } from 'micromark-extension-cjk-friendly'
 import { gfmStrikethrough } from 'micromark-extension-gfm-strikethrough'
 import { gfmTable } from 'micromark-extension-gfm-table'
+import { parseInPieces } from './pieces.ts'
 
 declare module 'mdast' {
   interface ListItemData {
@@ -30,6 +31,19 @@ const MAX_DEPTH = 24
 /** The parser's time grows with the square of nesting, and it shares dsh's event loop. No prose comes near this. */
 const TOO_TANGLED = /[*_]{200}|[[(]{200}|^(?:[ \t]*(?:[-*+>]|\d+[.)])){40}/m
 const MAX_MARKERS_IN_PARAGRAPH = 3000
+
+const FENCED = /^ *```[^`\n]*\n.*?(?:^ *```|(?!.))/gms
+const TABLE_RULE = /^[ :-]*\|[ |:-]*$/m
+
+/** Markers are paired within a paragraph or a table's row, and not at all in code. */
+function isCrowded(text: string): boolean {
+  if (text.length <= MAX_MARKERS_IN_PARAGRAPH) return false
+  return text
+    .replace(FENCED, '\n\n')
+    .split('\n\n')
+    .flatMap((block) => (TABLE_RULE.test(block) ? block.split('\n') : block))
+    .some((run) => run.replace(/[^*_[~|]/g, '').length > MAX_MARKERS_IN_PARAGRAPH)
+}
 
 const LETTER = /[\p{L}\p{N})]/u
 
@@ -76,7 +90,8 @@ function keepLiterals(parent: Nodes, source: string, depth: number): void {
 }
 
 /** In a Windows path a backslash escapes nothing. For the parser's sake it is disguised as a noncharacter. */
-const WINDOWS_PATH = /(?<![\w\\])(?:[A-Za-z]:\\(?!\\)|\\\\(?=\w+\\\w))[^\s`|]*/g
+const PATH_START = /(?<![\w\\])(?:[A-Za-z](?=:\\(?!\\))|\\\\(?=\w+\\\w))/g
+const WINDOWS_PATH = new RegExp(`${PATH_START.source}[^\\s\`|]*`, 'g')
 const DISGUISE = '\ufdd0'
 
 function unmask(node: Nodes): void {
@@ -88,13 +103,12 @@ function unmask(node: Nodes): void {
 /** Text that is too tangled to parse quickly comes back as one plain paragraph. */
 export function parse(markdown: string): Root {
   const text = markdown.replace(/\r\n?/g, '\n')
-  const crowded = (paragraph: string): boolean =>
-    !/^\s*(?:\||```)/.test(paragraph) && paragraph.replace(/[^*_[~]/g, '').length > MAX_MARKERS_IN_PARAGRAPH
   const plain: Root = { type: 'root', children: [{ type: 'paragraph', children: [{ type: 'text', value: text }] }] }
-  if (TOO_TANGLED.test(text) || text.split('\n\n').some(crowded)) return plain
+  if (TOO_TANGLED.test(text) || isCrowded(text)) return plain
   const source = text.replace(WINDOWS_PATH, (path) => path.replaceAll('\\', DISGUISE))
   try {
-    const tree = fromMarkdown(source, options)
+    const tree = parseInPieces(source, (piece) => fromMarkdown(piece, options))
+    if (!tree) return plain
     keepLiterals(tree, source, 0)
     if (source !== text) unmask(tree)
     return tree
@@ -105,7 +119,8 @@ export function parse(markdown: string): Root {
 
 /** Makes somebody's text safe to put inside Markdown of our own. */
 export function literal(text: string): string {
-  return text.replace(/[\\`*_[\]<>~|#&]/g, '\\$&')
+  // Escapes can make it look like a Windows path, in which they would not be read.
+  return text.replace(/[\\`*_[\]<>~|#&]/g, '\\$&').replace(PATH_START, (start) => `&#${start.charCodeAt(0)};`)
 }
 
 /** A fence that nothing in `code` can close. */

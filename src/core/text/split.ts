@@ -14,6 +14,9 @@ export interface Layout {
 
 const graphemes = new Intl.Segmenter(undefined, { granularity: 'grapheme' })
 
+/** How many times longer a text may become through what each of its bubbles repeats. */
+const MAX_GROWTH = 8
+
 /** Places to cut, best first. */
 const BREAKS = [/\n/g, /[。！？；…]+[」』”’）]*|[.!?]\s/g, /[ \t，、]/g]
 
@@ -29,13 +32,15 @@ function cutBefore(text: string, from: number, limit: number): number {
   return /[\uDC00-\uDFFF]/.test(text.charAt(limit)) ? limit - 1 : limit
 }
 
-/** Nothing if some of the structure, such as a table's head, leaves no room in a bubble. */
+/** Nothing if some of the structure, such as a table's head, leaves too little room in a bubble. */
 function pack(outline: Outline, { markup, size }: Layout, stops: readonly number[]): string[] | undefined {
   const { text } = outline
   const blocks = outline.blocks()
   const draw = (from: number, to: number): string => render(outline.slice(from, to), markup)
   const fits = (from: number, to: number): boolean => to - from <= size + 1 && draw(from, to).length <= size
   const bubbles: string[] = []
+  let room: number | undefined
+  let index = 0
   for (let from = 0; from < text.length; ) {
     let to = stops.find((stop) => stop > from) ?? text.length
     if (!fits(from, to)) {
@@ -46,11 +51,12 @@ function pack(outline: Outline, { markup, size }: Layout, stops: readonly number
         else high = middle
       }
       // A block that fits a bubble of its own is not cut, and takes its heading along.
-      const index = blocks.findIndex(({ end }) => end > low)
+      while ((blocks[index]?.end ?? Number.POSITIVE_INFINITY) <= low) index++
       const [before, block] = [blocks[index - 1], blocks[index]]
       const start = before?.type === 'heading' ? before.start : (block?.start ?? 0)
       to = block && start > from && fits(start, block.end) ? start : cutBefore(text, from, low)
-      if (to <= from || !fits(from, to)) return undefined
+      room = (room ?? draw(0, text.length).length * MAX_GROWTH) - draw(from, to).length
+      if (to <= from || !fits(from, to) || room < 0) return undefined
     }
     bubbles.push(
       draw(from, to)

@@ -1,4 +1,5 @@
 import { SECOND } from '../../core/clock.ts'
+import { DEEPSEEK_PROVIDER } from '../../core/desk.ts'
 import type { Balance, BillingPort } from '../../core/ports/billing.ts'
 import { within } from '../../core/tasks.ts'
 import { reachOf, rootOf } from '../ids.ts'
@@ -17,7 +18,7 @@ export function billingPort(needs: PortNeeds): BillingPort {
 
   async function read(provider: string | undefined, signal: AbortSignal): Promise<Balance> {
     if (provider === 'deepseek-account') return readBySignIn(needs)
-    return provider === 'deepseek-official' ? readByKey(needs, urlOf(), signal) : { state: 'other-provider' }
+    return provider === DEEPSEEK_PROVIDER ? readByKey(needs, urlOf(), signal) : { state: 'other-provider' }
   }
 
   return {

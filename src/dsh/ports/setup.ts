@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path'
+import { DEEPSEEK_PROVIDER } from '../../core/desk.ts'
 import { type Localized, Problem } from '../../core/i18n.ts'
 import type { KeyPlace, SetupPort } from '../../core/ports/setup.ts'
 import { homeOf } from '../home.ts'
@@ -7,7 +8,6 @@ import { defaultModel } from '../opener.ts'
 import type { Services } from '../types.ts'
 import type { PortNeeds } from './needs.ts'
 
-const DEEPSEEK = 'deepseek-official'
 const ENDPOINT = 'parley-endpoint'
 const ENDPOINT_KEY = 'PARLEY_ENDPOINT_KEY'
 /** dsh's OpenAI client insists on a key, even for a local server that wants none. */
@@ -65,7 +65,7 @@ export function setupPort({ ctx }: PortNeeds): SetupPort {
   }
 
   function keyName(provider: string): string | undefined {
-    if (provider === DEEPSEEK) return section('llm-deepseek')?.apiKeyEnv ?? DEEPSEEK_KEY
+    if (provider === DEEPSEEK_PROVIDER) return section('llm-deepseek')?.apiKeyEnv ?? DEEPSEEK_KEY
     return section('llm-pi-ai')?.providers?.[provider]?.apiKeyEnv
   }
 
@@ -83,11 +83,11 @@ export function setupPort({ ctx }: PortNeeds): SetupPort {
   }
 
   const modelsOfDeepSeek = async (): Promise<string[]> =>
-    ((await service('llm')?.listModels(DEEPSEEK)) ?? []).map(({ id }) => id)
+    ((await service('llm')?.listModels(DEEPSEEK_PROVIDER)) ?? []).map(({ id }) => id)
 
   return {
     async key(): Promise<KeyPlace> {
-      const provider = defaultModel(ctx)?.provider ?? DEEPSEEK
+      const provider = defaultModel(ctx)?.provider ?? DEEPSEEK_PROVIDER
       const name = keyName(provider)
       if (!name) return { found: 'provider', name: provider }
       const found = await service('credentials')?.resolve(name)
@@ -111,11 +111,11 @@ export function setupPort({ ctx }: PortNeeds): SetupPort {
       // From 0.2.1 nothing is listed until there is a key.
       const known = await modelsOfDeepSeek()
       if (model && known.length > 0 && !known.includes(model)) throw new Problem(noSuchModel(known.join(', ')))
-      if (key) await store(keyName(DEEPSEEK) ?? DEEPSEEK_KEY, key)
-      if (!model && defaultModel(ctx)?.provider === DEEPSEEK) return
+      if (key) await store(keyName(DEEPSEEK_PROVIDER) ?? DEEPSEEK_KEY, key)
+      if (!model && defaultModel(ctx)?.provider === DEEPSEEK_PROVIDER) return
       const chosen = model ?? (await modelsOfDeepSeek())[0]
       if (!chosen) throw new Problem(useOwnSettings)
-      await select(DEEPSEEK, chosen)
+      await select(DEEPSEEK_PROVIDER, chosen)
     },
 
     async useEndpoint({ url, model, key }) {
