@@ -75,6 +75,8 @@ const plugin = defineConfig({
     // silk-wasm looks for it beside its own code.
     'node_modules/silk-wasm/lib/silk.wasm',
   ],
+  // V8 keeps each module's text, at two bytes a character if any is not Latin-1. Names stay, for stack traces.
+  minify: { compress: false, mangle: false, codegen: { removeWhitespace: true, asciiOnly: true } },
   plugins: [libraryEdits, licences],
 })
 

@@ -160,6 +160,8 @@ export interface Harness extends Ports {
   newSessionId(reach: Reach): string
   /** Runs one turn, and cancels it when `signal` aborts. Rejects only if the session cannot be opened. */
   run(session: SessionSpec, prompt: Prompt, watch: (event: TurnEvent) => void, signal: AbortSignal): Promise<TurnEnd>
+  /** Resolves once dsh has the session's history on disk. */
+  save(sessionId: string): Promise<void>
   /** Nothing if the prompt never started. It will not start later either. */
   lookUp(session: SessionSpec, promptId: string): Promise<PastTurn | undefined>
   /** Adds words to the chat's running turn, at its next step. Returns whether there was one. */

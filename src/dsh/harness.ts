@@ -80,11 +80,6 @@ export function createHarness(
         const end = await feed.run(agent, message, watch, signal).finally(() => steering.delete(spec.id))
         // Words that a stopped turn never read would otherwise slip into the next.
         if (end.kind !== 'cut-off') for (const extra of added) agent.inbox.remove(extra)
-        // The answer is on dsh's disk before it is on anybody's phone, or a crash could leave the two at odds.
-        if ('text' in end)
-          await ctx.sessions
-            .flush(agent.session)
-            .catch((error: unknown) => log.warn(`session ${spec.id} was not saved`, error))
         return end
       }
       try {
@@ -94,6 +89,11 @@ export function createHarness(
         await sleep(tasks.clock, 100, tasks.signal)
         return pool.use({ ...spec, age: 'unused' }, turn)
       }
+    },
+
+    async save(sessionId) {
+      const session = ctx.sessions.get(sessionId)
+      if (session) await ctx.sessions.flush(session)
     },
 
     // With the agent open, dsh reads the log from memory. Otherwise it would first list every stored session.

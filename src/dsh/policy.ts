@@ -15,6 +15,11 @@ const CONFINED_PROMPT = `You are a helpful assistant. ${CHAT_STYLE} You have onl
 /** What these return is meant to be followed. */
 const TRUSTED_TOOLS = new Set(['skill', 'ask_user_question'])
 
+type Definition = Parameters<Services['tools']['register']>[0]
+
+/** Made at first use, and shared by all agents. */
+const definitions = new WeakMap<ToolDefinition, Definition>()
+
 /**
  * What an agent of ours may see and do. It is applied at plugin level, because the web UI revives sessions
  * without our set-up and subagents inherit nothing from their parent's scope.
@@ -146,9 +151,9 @@ const keepConversationOnly: Events['agent/pre-step'] = async (_step, next) => {
   }
 }
 
-function register(tools: Services['tools'], tool: ToolDefinition): void {
+function definitionOf(tool: ToolDefinition): Definition {
   const { $schema: _, ...parameters } = z.toJSONSchema(tool.parameters, { io: 'input' })
-  tools.register({
+  return {
     name: tool.name,
     description: tool.description,
     parameters: JSON.parse(JSON.stringify(parameters)),
@@ -159,5 +164,11 @@ function register(tools: Services['tools'], tool: ToolDefinition): void {
       if (!parsed.success) throw new Error(z.prettifyError(parsed.error))
       return tool.run(parsed.data, { session: agent?.session.id ?? '', signal })
     },
-  })
+  }
+}
+
+function register(tools: Services['tools'], tool: ToolDefinition): void {
+  const definition = definitions.get(tool) ?? definitionOf(tool)
+  definitions.set(tool, definition)
+  tools.register(definition)
 }

@@ -1,5 +1,6 @@
 import { type Cancel, MINUTE } from '../core/clock.ts'
 import type { Config } from '../core/config/config.ts'
+import { collectGarbage } from '../core/garbage.ts'
 import type { SessionSpec } from '../core/harness.ts'
 import type { Tasks } from '../core/tasks.ts'
 import { hasBackgroundWork } from './background.ts'
@@ -7,6 +8,8 @@ import type { Opener } from './opener.ts'
 import type { Agent, AgentHandle, Context } from './types.ts'
 
 const TRIM_AFTER_MS = 250
+/** Each released agent leaves about half a megabyte behind. */
+const SWEEP_EVERY_RELEASES = 100
 
 /** Keeps recently used agents alive and releases the rest. */
 export class Pool {
@@ -21,6 +24,7 @@ export class Pool {
   readonly #closing = new Map<string, Promise<void>>()
   readonly #opening = new Map<string, Promise<Agent>>()
   #trimming = false
+  #releases = 0
 
   constructor(ctx: Context, opener: Opener, tasks: Tasks, config: Config) {
     this.#ctx = ctx
@@ -106,7 +110,10 @@ export class Pool {
       id,
       closing.catch(() => {}),
     )
-    this.#tasks.run(`releasing ${id}`, () => closing)
+    this.#tasks.run(`releasing ${id}`, async () => {
+      await closing
+      if (++this.#releases % SWEEP_EVERY_RELEASES === 0) collectGarbage('major')
+    })
   }
 
   /** Ends the running turns, so that dsh's log shows them as cut off. */

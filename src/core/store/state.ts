@@ -6,6 +6,9 @@ const read = prepared((scope: string, key: string) =>
 const write = prepared((scope: string, key: string, value: string) =>
   db.replaceInto('state').values({ scope, key, value }),
 )
+const remove = prepared((scope: string, key: string) =>
+  db.deleteFrom('state').where('scope', '=', scope).where('key', '=', key),
+)
 
 /** Small JSON values under one owner's scope. */
 export class State {
@@ -32,6 +35,6 @@ export class State {
   }
 
   delete(key: string): void {
-    this.#store.run(db.deleteFrom('state').where('scope', '=', this.#scope).where('key', '=', key))
+    this.#store.run(remove(this.#scope, key))
   }
 }

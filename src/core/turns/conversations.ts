@@ -16,6 +16,7 @@ import { Ramp } from './ramp.ts'
 import { Seat } from './seat.ts'
 import { strings } from './strings.ts'
 import { Turn } from './turn.ts'
+import { Unsaved } from './unsaved.ts'
 
 /** So that one member, with many sessions, cannot take every place. */
 const LANES_PER_CHAT = 2
@@ -29,6 +30,7 @@ interface Lane {
 /** Runs each session's turns one after another, and different sessions side by side. */
 export class Conversations {
   readonly ramp: Ramp
+  readonly unsaved: Unsaved
   readonly #bot: Bot
   readonly #lanes = new Map<number, Lane>()
   /** By dsh session, the end of the work that has it. Chats that share one take turns. */
@@ -40,6 +42,7 @@ export class Conversations {
   constructor(bot: Bot) {
     this.#bot = bot
     this.ramp = new Ramp(bot.clock)
+    this.unsaved = new Unsaved(bot)
     bot.harness.onFollowUp((sessionId, end) => bot.tasks.run('follow-up', () => this.#deliverFollowUp(sessionId, end)))
   }
 

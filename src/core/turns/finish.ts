@@ -16,7 +16,8 @@ export function finish(bot: Bot, chat: Chat, session: Session, end: TurnEnd | un
       store.run(db.updateTable('sessions').set({ used: 1 }).where('dsh_id', '=', session.dsh_id))
     // `/stop` may have ended them meanwhile.
     const running = messages.openIn(session).filter(({ state }) => state === 'running')
-    if (!end || running.length === 0) return
+    const last = running.at(-1)
+    if (!end || !last) return
     // A cap stops a turn between its steps. Those who shared the turn and are under theirs get another.
     const capped = end.kind === 'blocked' ? running.filter((message) => refuseIfCapped(bot, chat, message)) : []
     if (capped.length > 0) return
@@ -25,8 +26,9 @@ export function finish(bot: Bot, chat: Chat, session: Session, end: TurnEnd | un
     const asked = running.some(isAskedFor)
     // An errand's feature speaks for it, and a failure that nobody is waiting on is not announced.
     const told = asked || (state === 'answered' && !running[0]?.origin) ? texts : []
-    const options = { purpose: asked ? 'reply' : 'unasked', messageId: running.at(-1)?.id } as const
+    const options = { purpose: asked ? 'reply' : 'unasked', messageId: last.id } as const
     for (const text of told) conversations.say(chat, text, options, session)
+    if ('text' in end) conversations.unsaved.add(session, last)
     const answer = state === 'answered' && 'text' in end ? clean(end.text) : ''
     events.emit('ended', { chat, session, messages: running, state, reason, answer })
   })

@@ -40,7 +40,10 @@ const unaskedSince = prepared((chatId: number, since: number) =>
  */
 export class Notes {
   readonly #bot: Bot
-  readonly #each: Note[] = [(turn) => this.#told(turn)]
+  readonly #each: Note[] = [
+    ({ session }) => this.#bot.conversations.unsaved.noteFor(session),
+    (turn) => this.#told(turn),
+  ]
   readonly #standing = new Map<string, Note>()
   readonly #sent: State
 
