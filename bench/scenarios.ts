@@ -10,9 +10,9 @@ const seconds = (value) => `${(value / 1000).toFixed(2)} s`
 const mib = (value) => `${value.toFixed(0)} MiB`
 const kb = (value) => `${(value / 1000).toFixed(1)} KB`
 const crowd = (world, count, channel = 'wechat') => Array.from({ length: count }, () => world.member(channel))
-const ratio = (measure, floor, ours, limit, unit) => [
+const ratio = (measure, floor, ours, limit, unit, bare?) => [
   measure,
-  unit(floor),
+  bare ? `${unit(floor)} (bare: ${unit(bare)})` : unit(floor),
   `${unit(ours)} (${(ours / floor).toFixed(2)} ×)`,
   `≤ ${limit} × floor`,
   ours <= floor * limit,
@@ -132,21 +132,32 @@ export async function firstWords(stage) {
 }
 
 export async function newUsers(stage) {
-  const results = await stage.byTurns(3, async (world) => {
-    await sleep(2000)
-    const idle = memoryOf(world)
-    await world.member('wechat').ask('warm up')
-    world.model.delayMs = 1000
-    const burst = (count) => timed(() => Promise.all(crowd(world, count).map((person) => person.ask('hello'))))
-    const added = (await burst(50)) - 1000
-    for (let wave = 0; wave < 3; wave++) await burst(50)
-    return { start: world.startMs, idle, added, grown: memoryOf(world) - idle }
-  })
+  const results = await stage.byTurns(
+    3,
+    async (world) => {
+      await sleep(2000)
+      const idle = memoryOf(world)
+      await world.member('wechat').ask('warm up')
+      world.model.delayMs = 1000
+      const burst = (count) => timed(() => Promise.all(crowd(world, count).map((person) => person.ask('hello'))))
+      const added = (await burst(50)) - 1000
+      for (let wave = 0; wave < 3; wave++) await burst(50)
+      return { start: world.startMs, idle, added, grown: memoryOf(world) - idle }
+    },
+    ['floor', 'bare', 'ours'],
+  )
+  const bare = (key) => median(results.bare.map((run) => run[key]))
   return [
     margin('Start to first poll', ...medians(results, 'start'), 200, seconds),
     margin('Idle memory, one account', ...medians(results, 'idle'), 20, mib),
-    ratio('50 new members at once: time added to a 1 s model', ...medians(results, 'added'), 0.5, seconds),
-    ratio("Memory added by 200 members' first turns", ...medians(results, 'grown'), 0.5, mib),
+    ratio(
+      '50 new members at once: time added to a 1 s model',
+      ...medians(results, 'added'),
+      0.5,
+      seconds,
+      bare('added'),
+    ),
+    ratio("Memory added by 200 members' first turns", ...medians(results, 'grown'), 0.5, mib, bare('grown')),
   ]
 }
 

@@ -27,14 +27,15 @@ export class Stage {
     install(join(this.#folder, 'floor'), 'web', pack(this.#folder, join(import.meta.dirname, 'floor')))
   }
 
-  /** Boots `ours` or the `floor` with one account, in default settings apart from admitting the users. */
+  /** Boots `ours`, the `floor` or the `bare` floor with one account, in default settings apart from admitting the users. */
   async open(which, { channel = 'wechat', members = 300, limits = {}, caps = {} } = {}) {
     const configure = (config, world) => {
       const ids = Array.from({ length: members }, (_, index) => world[channel].idOf(`member${index + 1}`))
       Object.assign(config, { limits, caps, accounts: { [channel]: { ...config.accounts[channel], members: ids } } })
+      if (which === 'bare') config.bare = true
     }
     const world = await new World().open(
-      { folder: this.#folder, template: join(this.#folder, which) },
+      { folder: this.#folder, template: join(this.#folder, which === 'ours' ? which : 'floor') },
       { configure, on: [channel], boot: false },
     )
     if (channel !== 'wechat') await world.boot()
@@ -59,10 +60,9 @@ export class Stage {
   }
 
   /** Runs `work` on the floor and on ours by turns. Returns each one's results. */
-  async byTurns(runs, work) {
-    const results = { floor: [], ours: [] }
-    for (let run = 0; run < runs; run++)
-      for (const which of ['floor', 'ours']) results[which].push(await this.with(which, work))
+  async byTurns(runs, work, players = ['floor', 'ours']) {
+    const results = Object.fromEntries(players.map((which) => [which, []]))
+    for (let run = 0; run < runs; run++) for (const which of players) results[which].push(await this.with(which, work))
     return results
   }
 

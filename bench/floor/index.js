@@ -1,4 +1,5 @@
 // The floor: the least that a plugin can do to put dsh's standard agent on WeChat. It stores and checks nothing.
+// With `bare` its agents have no preset and no tools, which is the least that dsh can spend on anyone.
 import { randomUUID } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 
@@ -6,8 +7,8 @@ export const name = 'dsh-floor'
 export const inject = ['agents', 'sessions']
 
 export function apply(ctx) {
-  const { apiUrl, token } = JSON.parse(readFileSync(`${process.env.DSH_HOME}/parley/config.json`, 'utf8')).accounts
-    .wechat
+  const { accounts, bare } = JSON.parse(readFileSync(`${process.env.DSH_HOME}/parley/config.json`, 'utf8'))
+  const { apiUrl, token } = accounts.wechat
   const headers = {
     'content-type': 'application/json',
     authorization: `Bearer ${token}`,
@@ -26,9 +27,9 @@ export function apply(ctx) {
   async function open(user) {
     const { agent } = await ctx.agents.create({
       sessionId: randomUUID(),
-      meta: { cwd: process.cwd(), agentPreset: 'standard' },
+      meta: { cwd: process.cwd(), ...(!bare && { agentPreset: 'standard' }) },
       agentOptions: ctx.get('agentDefaultModel').currentSelection(),
-      setup: async (agentCtx) => void (await ctx.get('agentPresets').mount(agentCtx, 'standard')),
+      setup: async (agentCtx) => void (bare || (await ctx.get('agentPresets').mount(agentCtx, 'standard'))),
     })
     ctx.get('sessionTitle').rename(agent.session, 'floor')
     chats.set(agent.session, { user })
