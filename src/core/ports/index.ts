@@ -1,3 +1,4 @@
+import type { BackgroundPort } from './background.ts'
 import type { BillingPort } from './billing.ts'
 import type { ForgettingPort } from './forgetting.ts'
 import type { McpPort } from './mcp.ts'
@@ -8,6 +9,7 @@ import type { WatchingPort } from './watching.ts'
 
 /** What single features need of dsh, beyond the way of a message. */
 export interface Ports {
+  readonly background: BackgroundPort
   readonly billing: BillingPort
   readonly forgetting: ForgettingPort
   readonly mcp: McpPort

@@ -1,4 +1,5 @@
 import type { Ports } from '../../core/ports/index.ts'
+import { backgroundPort } from './background.ts'
 import { billingPort } from './billing.ts'
 import { forgettingPort } from './forgetting.ts'
 import { mcpPort } from './mcp.ts'
@@ -10,6 +11,7 @@ import { watchingPort } from './watching.ts'
 
 export function createPorts(needs: PortNeeds): Ports {
   return {
+    background: backgroundPort(needs),
     billing: billingPort(needs),
     forgetting: forgettingPort(needs),
     mcp: mcpPort(needs),
