@@ -3,7 +3,7 @@ import { localTime } from './clock.ts'
 import type { Settings } from './config/schema.ts'
 import type { Payer, Usage } from './harness.ts'
 import type { Localized } from './i18n.ts'
-import { db } from './store/store.ts'
+import { db, prepared } from './store/store.ts'
 import type { Chat } from './store/tables.ts'
 import { literal } from './text/parse.ts'
 
@@ -17,6 +17,21 @@ export interface Cap {
 
 /** A cache hit costs a small part of a miss, and a long conversation is nearly all hits. */
 const CACHED_WEIGHT = 0.1
+
+type Key = Readonly<Record<'day' | 'meter' | 'subject', string>>
+
+const amountOf = prepared((key: Key) =>
+  db
+    .selectFrom('usage')
+    .select('amount')
+    .where((row) => row.and(key)),
+)
+const addition = prepared((key: Key, amount: number) =>
+  db
+    .insertInto('usage')
+    .values({ ...key, amount })
+    .onConflict((clash) => clash.doUpdateSet((old) => ({ amount: old('amount', '+', amount) }))),
+)
 
 const strings = {
   reached: {
@@ -49,22 +64,11 @@ export class Caps {
   }
 
   used({ meter, subject }: Pick<Cap, 'meter' | 'subject'>): number {
-    const key = { day: this.#today, meter, subject }
-    return (
-      this.#bot.store.get(
-        db
-          .selectFrom('usage')
-          .select('amount')
-          .where((row) => row.and(key)),
-      )?.amount ?? 0
-    )
+    return this.#bot.store.get(amountOf({ day: this.#today, meter, subject }))?.amount ?? 0
   }
 
   add({ meter, subject }: Pick<Cap, 'meter' | 'subject'>, amount: number): void {
-    const row = db.insertInto('usage').values({ day: this.#today, meter, subject, amount: Math.ceil(amount) })
-    this.#bot.store.run(
-      row.onConflict((clash) => clash.doUpdateSet((old) => ({ amount: old('amount', '+', Math.ceil(amount)) }))),
-    )
+    this.#bot.store.run(addition({ day: this.#today, meter, subject }, Math.ceil(amount)))
   }
 
   /** Linking is no way to a fresh allowance. */

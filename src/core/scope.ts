@@ -3,7 +3,7 @@ import type { Bot } from './bot.ts'
 import { Problem } from './i18n.ts'
 import { isAbove } from './reach.ts'
 import { State } from './store/state.ts'
-import { db, type Store } from './store/store.ts'
+import { db, prepared, type Store } from './store/store.ts'
 import { type Chat, type Contact, type Reach, reaches } from './store/tables.ts'
 
 /** What a conversation may remember: what was said with these contacts, at these reaches. */
@@ -12,11 +12,14 @@ export interface Scope {
   readonly reaches: readonly Reach[]
 }
 
+const contactsOf = prepared((personId: number) =>
+  db.selectFrom('contacts').select('id').where('person_id', '=', personId),
+)
+
 /** A group by itself, or all the linked identities of one person. Nothing comes down from a higher reach. */
 export function scopeOf(store: Store, { id, person_id }: Contact, reach: Reach): Scope {
-  const linked = db.selectFrom('contacts').select('id').where('person_id', '=', person_id)
   return {
-    contacts: person_id === null ? [id] : store.all(linked).map((contact) => contact.id),
+    contacts: person_id === null ? [id] : store.all(contactsOf(person_id)).map((contact) => contact.id),
     reaches: reaches.filter((other) => !isAbove(other, reach)),
   }
 }

@@ -1,28 +1,78 @@
-import type { Meter } from '../core/harness.ts'
+import type { Meter, Payer, Usage } from '../core/harness.ts'
 import type { Tasks } from '../core/tasks.ts'
 import type { Feed } from './feed.ts'
 import { lent, ownReach, rootOf } from './ids.ts'
-import type { Agent, Context } from './types.ts'
+import type { Agent, Context, Services, Session } from './types.ts'
+
+type Request = Parameters<Services['llm']['stream']>[0] & { readonly tools?: unknown }
+
+interface Spending {
+  readonly message?: { readonly content: unknown }
+  readonly usage?: { readonly inputTokens?: number; readonly outputTokens?: number; readonly cacheReadTokens?: number }
+}
+
+const BYTES_PER_TOKEN = 4
+
+const tokensIn = (parts: readonly unknown[]): number =>
+  Math.ceil(
+    parts.reduce<number>((sum, part) => sum + Buffer.byteLength(JSON.stringify(part) ?? ''), 0) / BYTES_PER_TOKEN,
+  )
+
+/** By size. What the model has already answered is taken to be in its cache. */
+function estimate({ system, tools, messages }: Request, written: unknown): Usage {
+  const parts = [system, tools, ...messages.map(({ content }) => content)]
+  const answered = messages.findLastIndex(({ role }: { role: string }) => role === 'assistant')
+  const fresh = parts.splice(answered < 0 ? 0 : answered - messages.length)
+  return { input: tokensIn(fresh), cached: tokensIn(parts), output: tokensIn([written]) }
+}
 
 /** Reports what our sessions and their subagents spend, and stops them between steps when told to. */
 export function meterUsage(ctx: Context, feed: Feed, tasks: Tasks, meter: Meter): void {
-  const payerOf = (agent: Agent | undefined): { session: string; attended: boolean } | undefined => {
+  /** Usage comes at the end of a response, so a request that is cancelled is billed and never reports any. */
+  const unreported = new WeakMap<Session, { request: Request; written?: unknown }>()
+
+  const payerOf = (agent: Agent | undefined): Payer | undefined => {
     const root = agent && rootOf(ctx, agent)
     if (!root || !(ownReach(root.session.id) || lent.has(agent.session))) return undefined
     const origin = feed.originOf(root)
     return origin === 'desk' ? undefined : { session: root.session.id, attended: origin === 'chat' }
   }
+  function charge(session: Session, usage: () => Usage): void {
+    const payer = payerOf(ctx.agents.get(session.id))
+    if (payer) tasks.run('metering', () => meter.spent(payer, usage()))
+  }
+  function report(session: Session, { usage, message }: Spending): void {
+    const pending = unreported.get(session)
+    if (!usage) return void (pending && Object.assign(pending, { written: message?.content }))
+    unreported.delete(session)
+    const { inputTokens: input = 0, outputTokens: output = 0, cacheReadTokens: cached = 0 } = usage
+    charge(session, () => ({ input, output, cached }))
+  }
+  function endStep(session: Session): void {
+    const { request, written } = unreported.get(session) ?? {}
+    unreported.delete(session)
+    if (request && (written || request.signal?.aborted)) charge(session, () => estimate(request, written))
+  }
 
   ctx.on(
+    'llm/stream',
+    (request, next) => {
+      const session = request.sessionId && ctx.sessions.get(request.sessionId)
+      if (session) unreported.set(session, { request })
+      return next()
+    },
+    { global: true },
+  )
+  ctx.on(
     'session/event',
-    (session, event) => {
-      if (event.type !== 'assistant/message' || !event.data.usage) return
-      const payer = payerOf(ctx.agents.get(session.id))
-      const { inputTokens = 0, outputTokens = 0, cacheReadTokens = 0 } = event.data.usage
-      if (payer)
-        tasks.run('metering', () =>
-          meter.spent(payer, { input: inputTokens, output: outputTokens, cached: cacheReadTokens }),
-        )
+    (session, { type, data }: { type: string; data: unknown }) => {
+      if (type === 'assistant/message') report(session, data as Spending)
+      else if (type === 'step/end') endStep(session)
+      else if (type === 'compaction/summary') {
+        const agent = ctx.agents.get(session.id)
+        // Outside a turn it is `/compact`, which knows whom to charge.
+        if (agent && feed.originOf(rootOf(ctx, agent))) report(session, data as Spending)
+      }
     },
     { global: true },
   )

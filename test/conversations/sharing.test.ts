@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { calls, says } from '../simulators/model.ts'
+import { calls, gate, says } from '../simulators/model.ts'
+import { eventually } from '../support/dsh.ts'
 import { attempt } from '../support/tools.ts'
 import { openWorld, sharedWorld } from '../support/worlds.ts'
 
@@ -110,6 +111,23 @@ test('a group has a cap of its own, and so has everyone together', async () => {
   const late = world.member('line')
   await late.ask('hello')
   expect(await world.reaches(late, 'refused')).toMatchObject({ reason: 'caps.totalTokens' })
+})
+
+test('requests that are stopped count by their size', async () => {
+  await freshOwner()
+  const mei = world.member('line')
+  const never = gate()
+  model.when('start and stop', says(['word '.repeat(2000), never.opened]))
+  let stopped = 0
+  for (; stopped < 10; stopped++) {
+    await mei.say(`start and stop ${stopped}.`)
+    const asked = () => model.about(`start and stop ${stopped}.`)[0]?.firstTokenAt
+    await eventually(() => asked() || mei.unread.length > 0, 'a request or a notice')
+    if (!asked()) break
+    await mei.ask('/stop')
+  }
+  expect(await mei.next()).toContain('allowance is used up')
+  expect(stopped).toBeGreaterThan(1)
 })
 
 test('a turn that runs away is stopped between steps', async () => {
