@@ -25,6 +25,8 @@ export class Events extends EventEmitter<{
   ended: [turn: TurnEnded]
   /** The chat's memory is being cleared. Each feature removes what it holds about it. */
   forget: [chat: Chat]
+  /** dsh's log of one of that chat's sessions has been removed. */
+  logRemoved: [dshId: string]
   /** Somebody may have lost a role or a reach. Their messages have been dealt with. */
   rights: []
   /** Two people turned out to be one. What features hold under `from` now belongs to `into`. */

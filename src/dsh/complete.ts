@@ -2,21 +2,21 @@ import { randomUUID } from 'node:crypto'
 import type { Completion, CompletionRequest } from '../core/harness.ts'
 import { RELAYED } from './ids.ts'
 import { defaultModel } from './opener.ts'
-import type { Context } from './types.ts'
+import type { Block, Context, ModelChoice } from './types.ts'
 
 /** One model call outside any session, with no reasoning where the model can do without. */
 export async function complete(
   ctx: Context,
   { system, text, maxTokens, signal }: CompletionRequest,
+  { choice = defaultModel(ctx), pictures = [] }: { choice?: ModelChoice; pictures?: readonly Block[] } = {},
 ): Promise<Completion> {
   const llm = ctx.get('llm')
-  const choice = defaultModel(ctx)
   if (!llm || !choice) throw new Error('dsh has no model')
   const { provider, model } = choice
   const efforts = (await llm.resolveModelInfo(provider, model)).reasoning?.efforts ?? []
   const canSkip = efforts.some((effort) => (typeof effort === 'string' ? effort : effort.id) === 'off')
   const messages = [
-    { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: RELAYED } },
+    { id: randomUUID(), role: 'user', content: [...pictures, { type: 'text', text }], source: { kind: RELAYED } },
   ] as const
   const result = { text: '', usage: { input: 0, output: 0, cached: 0 } }
   for await (const chunk of llm.stream({

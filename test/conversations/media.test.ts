@@ -240,6 +240,7 @@ describe('pictures', () => {
     const mei = world.owner('wechat')
     const models = [{ id: 'deepseek-v4-flash' }, { id: 'sighted', inputModalities: ['text', 'image'] }]
     await world.probe('settings', ['llm-deepseek', { models }])
+    onTestFinished(() => setModalities(['text']))
     await mei.ask('/model sighted')
     const bytes = png()
     mei.sendFile({ kind: 'picture', bytes })
@@ -247,6 +248,22 @@ describe('pictures', () => {
     expect(model.requests.at(-1).raw).toContain(bytes.toString('base64'))
     await mei.ask('/model deepseek-v4-flash')
     expect(await mei.ask('and now?')).toBe('echo: and now?')
+  })
+
+  test("another of the provider's models describes it for one that cannot see", async () => {
+    const mei = world.member('wechat')
+    const models = [{ id: 'deepseek-v4-flash' }, { id: 'sighted', inputModalities: ['text', 'image'] }]
+    await world.probe('settings', ['llm-deepseek', { models }])
+    onTestFinished(() => setModalities(['text']))
+    model.when('Describe this picture', says('A heron on a post.'))
+    const bytes = png()
+    mei.sendFile({ kind: 'picture', bytes })
+    expect(await mei.next()).toContain('A heron on a post.')
+    const [look, turn] = model.requests.slice(-2)
+    expect([look, turn].map(({ body, raw }) => [body.model, raw.includes(bytes.toString('base64'))])).toEqual([
+      ['sighted', true],
+      ['deepseek-v4-flash', false],
+    ])
   })
 
   test('modlens comes first, then the vision model, then OCR, then a sentence or the keywords', async () => {

@@ -1,6 +1,7 @@
+import { createHash } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
-import { basename, dirname } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { errorCode } from '../../core/i18n.ts'
 import type { Fate, ForgettingPort } from '../../core/ports/forgetting.ts'
 import { ownReach } from '../ids.ts'
@@ -13,6 +14,8 @@ type Header = Session['header'] & { readonly id: string }
 interface Probed {
   sessionPersistence: { locate?(header: Header): { readonly path?: string } | undefined }
   sessionQuery: { listSessions?(): Promise<readonly { readonly header: Header }[]> }
+  sessionProjectionCache: { readonly table?: { delete?(id: string): unknown } }
+  spillStore: { readonly root?: string }
   workspaceRegistry: { archiveSession?(id: string): Promise<unknown> }
 }
 
@@ -33,6 +36,14 @@ export function forgettingPort({ ctx, pool, log }: PortNeeds): ForgettingPort {
       ?.readSession(header.id)
       .catch((error: unknown) => error)
     return errorCode(failure) === 'SESSION_QUERY_SESSION_NOT_FOUND'
+  }
+
+  /** Beside a log, dsh keeps the session's title for its list, and tool results that were too long for the model. */
+  async function removeLeftovers({ id }: Header): Promise<void> {
+    await probe('sessionProjectionCache')?.table?.delete?.(id)
+    const spills = probe('spillStore')?.root
+    const name = `session-${createHash('sha256').update(id).digest('hex').slice(0, 12)}`
+    if (spills) await rm(join(spills, name), { recursive: true, force: true })
   }
 
   async function withSubagents(root: Header): Promise<Header[]> {
@@ -58,8 +69,11 @@ export function forgettingPort({ ctx, pool, log }: PortNeeds): ForgettingPort {
     async remove(session) {
       try {
         await pool.evict(session.id)
-        const removed = await Promise.all((await withSubagents(session)).map(removeLog))
-        if (removed.every(Boolean)) return 'removed'
+        const family = await withSubagents(session)
+        if ((await Promise.all(family.map(removeLog))).every(Boolean)) {
+          await Promise.all(family.map(removeLeftovers))
+          return 'removed'
+        }
       } catch (error) {
         log.warn(`the log of session ${session.id} could not be removed`, error)
       }

@@ -1,8 +1,10 @@
 import type { MediaPort, Picture } from '../../core/ports/media.ts'
+import { complete } from '../complete.ts'
 import { reachOf } from '../ids.ts'
-import { modelIn } from '../models.ts'
+import { botModel, listModels, modelIn } from '../models.ts'
 import type { Agent, Block, Context, ModelChoice, Services } from '../types.ts'
 import type { PortNeeds } from './needs.ts'
+import { pictureCopies } from './picture-copies.ts'
 
 type Request = Parameters<Services['llm']['stream']>[0] & { readonly sessionId?: string }
 type Stream = ReturnType<Services['llm']['stream']>
@@ -12,6 +14,8 @@ type Nested = Block & { readonly content?: readonly Nested[] }
 declare module '../types.ts' {
   interface Services {
     attachments: {
+      /** Where the local store keeps its files. */
+      readonly root?: string
       readonly imageLimits?: Partial<Record<'maxImageBytes' | 'maxImageDimension' | 'maxImagesPerMessage', number>>
       saveImage(image: { data: Uint8Array; mediaType: string }): Promise<unknown>
     }
@@ -26,6 +30,7 @@ declare module '../types.ts' {
 
 /** rc.8's limits. Later releases take more, which would only cost more. */
 const LIMITS = { side: 2000, bytes: 3.5 * 2 ** 20, count: 20 }
+const MAX_DESCRIPTION_TOKENS = 2000
 const UNSEEN: Block = { type: 'text', text: '\n[A picture was here. The present model cannot see it.]' }
 
 const hasPicture = (blocks: readonly Nested[]): boolean =>
@@ -60,13 +65,25 @@ function hidePicturesFromTextModels(ctx: Context): void {
   )
 }
 
-export function mediaPort({ ctx, log }: PortNeeds): MediaPort {
+export function mediaPort(needs: PortNeeds): MediaPort {
+  const { ctx, config, log } = needs
   hidePicturesFromTextModels(ctx)
   return {
+    copies: pictureCopies(needs),
     pictureBounds() {
       const { maxImageBytes = LIMITS.bytes, maxImageDimension = LIMITS.side } =
         ctx.get('attachments')?.imageLimits ?? {}
       return { side: Math.min(LIMITS.side, maxImageDimension), bytes: Math.min(LIMITS.bytes, maxImageBytes) }
+    },
+    async eyes() {
+      const [attachments, own] = [ctx.get('attachments'), botModel(ctx, config)?.provider]
+      const choice = (await listModels(ctx)).find(({ provider, seesPictures }) => provider === own && seesPictures)
+      if (!attachments || !choice) return undefined
+      return async ({ data, mediaType }, text, signal) => {
+        const pictures = [{ type: 'image', attachment: await attachments.saveImage({ data, mediaType }) }]
+        const request = { system: 'You describe pictures.', text, maxTokens: MAX_DESCRIPTION_TOKENS, signal }
+        return (await complete(ctx, request, { choice, pictures })).text.trim()
+      }
     },
     memes(search) {
       try {

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import type { Feature } from '../../core/bot.ts'
 import { poster } from '../../core/media/pictures.ts'
 import { inWorker } from '../../core/worker.ts'
+import { Copies } from './copies.ts'
 import type { MediaStatus } from './methods.ts'
 import { Receiver } from './receiver.ts'
 import { addSending } from './send.ts'
@@ -19,7 +20,7 @@ export const media: Feature = {
     const services = new Services(bot)
     const storage = new Storage(bot)
     const senses = new Senses(bot, services, storage)
-    const receiver = new Receiver(bot, storage, senses)
+    const receiver = new Receiver(bot, storage, senses, new Copies(bot))
     inbox.open = (turn, message) => receiver.open(turn, message)
     events.on('ended', (turn) => receiver.announce(turn))
     addTools(bot, services, storage)

@@ -12,13 +12,14 @@ import { kindOf, SILK, sniff } from '../../core/media/sniff.ts'
 import { strings as fileStrings } from '../../core/media/strings.ts'
 import { TooLarge, transferMs } from '../../core/media/transfer.ts'
 import type { Picture } from '../../core/ports/media.ts'
-import { db, fixed } from '../../core/store/store.ts'
+import { db } from '../../core/store/store.ts'
 import type { Message } from '../../core/store/tables.ts'
 import { within } from '../../core/tasks.ts'
 import { asMaterial } from '../../core/text/material.ts'
 import { literal } from '../../core/text/parse.ts'
 import { snippet } from '../../core/text/words.ts'
 import { inWorker } from '../../core/worker.ts'
+import type { Copies } from './copies.ts'
 import { Quota } from './quota.ts'
 import type { Senses } from './senses.ts'
 import { section } from './settings.ts'
@@ -56,13 +57,15 @@ export class Receiver {
   readonly #bot: Bot
   readonly #storage: Storage
   readonly #senses: Senses
+  readonly #copies: Copies
   /** By session. They follow the answer, with which they can share a send. */
   readonly #notices = new Map<number, { messageId: number; text: Localized }[]>()
 
-  constructor(bot: Bot, storage: Storage, senses: Senses) {
+  constructor(bot: Bot, storage: Storage, senses: Senses, copies: Copies) {
     this.#bot = bot
     this.#storage = storage
     this.#senses = senses
+    this.#copies = copies
   }
 
   async open(turn: TurnContext, asked: Message): Promise<Opened> {
@@ -105,7 +108,7 @@ export class Receiver {
     if (chat.kind === 'direct' || asked.contact_id === null) return []
     const latest = db.selectFrom('messages').selectAll().where('chat_id', '=', chat.id).orderBy('id', 'desc')
     return store
-      .all(latest.limit(fixed(5 * MAX_NEARBY)))
+      .all(latest.limit(5 * MAX_NEARBY))
       .filter(
         (other) =>
           other.contact_id === asked.contact_id &&
@@ -188,6 +191,7 @@ export class Receiver {
     const fitted = await this.#storage
       .use(kept, (path) => fitPicture(path, bounds))
       .catch(() => Promise.reject(new Problem(strings.damaged(literal(nameOf(item.attachment))))))
+    this.#copies.expect(fitted.data, item.turn.session.dsh_id)
     const describe = (): Promise<string> =>
       this.#whileWanted(item, (signal) => this.#senses.describe(kept, fitted, item.quota, signal)).then(
         (words) => asMaterial('[You cannot see it. A program describes it:]', words),

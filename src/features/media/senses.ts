@@ -4,7 +4,7 @@ import { Problem } from '../../core/i18n.ts'
 import type { Fitted } from '../../core/media/pictures.ts'
 import { findModlens, runModlens } from './modlens.ts'
 import type { Quota } from './quota.ts'
-import type { Services } from './services.ts'
+import { DESCRIBE, type Services } from './services.ts'
 import { section } from './settings.ts'
 import type { Kept, Storage } from './storage.ts'
 import { strings } from './strings.ts'
@@ -31,12 +31,17 @@ export class Senses {
 
   async describe(kept: Kept, picture: Fitted, quota: Quota, signal: AbortSignal): Promise<string> {
     const { modlens } = this
-    const jobs = (['vision', 'ocr'] as const).filter((job) => this.#services.of(job))
-    const ways = jobs.map((job) => async () => {
-      const words = await this.#services.look(job, picture, signal)
-      return words && job === 'ocr' ? `Only its text could be read: ${words}` : words
-    })
-    if (modlens) ways.unshift(() => this.#storage.withScratch((folder) => runModlens(modlens, folder, picture, signal)))
+    const eyes = await this.#bot.harness.media.eyes()
+    const copyText = async (): Promise<string> => {
+      const words = await this.#services.look('ocr', picture, signal)
+      return words && `Only its text could be read: ${words}`
+    }
+    const ways = [
+      modlens && (() => this.#storage.withScratch((folder) => runModlens(modlens, folder, picture, signal))),
+      this.#services.of('vision') && (() => this.#services.look('vision', picture, signal)),
+      eyes && (() => eyes(picture, DESCRIBE, signal)),
+      this.#services.of('ocr') && copyText,
+    ].flatMap((way) => way || [])
     const words = await this.#first(kept, ways, quota)
     if (!words) throw new Problem(ways.length > 0 ? strings.notSeen : strings.noEyes)
     return words

@@ -17,7 +17,7 @@ const SILICON_FLOW: Partial<Record<Job, string>> = {
   speech: 'FunAudioLLM/CosyVoice2-0.5B',
   drawing: 'Kwai-Kolors/Kolors',
 }
-const DESCRIBE = 'Describe this picture for somebody who cannot see it, and copy out any text in it.'
+export const DESCRIBE = 'Describe this picture for somebody who cannot see it, and copy out any text in it.'
 const TIMEOUT_MS = 2 * MINUTE
 
 interface Service {

@@ -3,6 +3,7 @@ import { lstatSync, renameSync } from 'node:fs'
 import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Bot } from '../../core/bot.ts'
+import { refOf } from '../../core/chats.ts'
 import { MINUTE, sleep } from '../../core/clock.ts'
 import type { Fate } from '../../core/ports/forgetting.ts'
 import { isAbove } from '../../core/reach.ts'
@@ -88,9 +89,10 @@ export class Forgetting {
 
   /** Returns the sessions that the chat had. */
   #erase(chat: Chat): Session[] {
-    const { store, events, outbox } = this.#bot
+    const { store, events, outbox, accounts } = this.#bot
     this.#leave(chat)
     outbox.discard(chat, 'forgotten')
+    accounts.get(chat.account_id)?.channel?.forget?.(refOf(chat))
     events.emit('forget', chat)
     store.run(
       db.updateTable('messages').set({ text: '', extras: null, session_id: null }).where('chat_id', '=', chat.id),
@@ -112,14 +114,16 @@ export class Forgetting {
   }
 
   async #sweep({ key, sessions, folders }: Remains): Promise<Cleared> {
-    const { store, harness, conversations, notes, scheduler, clock, tasks } = this.#bot
+    const { store, harness, conversations, notes, events, scheduler, clock, tasks } = this.#bot
     const fates: Record<Fate, number> = { removed: 0, archived: 0, kept: 0 }
     for (const session of sessions) {
       const { id, dsh_id, cwd } = session
       for (let checks = 0; checks < STOP_CHECKS && conversations.messagesIn(dsh_id).length > 0; checks++)
         await sleep(clock, STOP_CHECK_MS, tasks.signal)
       tasks.signal.throwIfAborted()
-      if (this.#began(session)) fates[await harness.forgetting.remove({ id: dsh_id, cwd })]++
+      const fate = this.#began(session) && (await harness.forgetting.remove({ id: dsh_id, cwd }))
+      if (fate) fates[fate]++
+      if (fate === 'removed') store.transaction(() => events.emit('logRemoved', dsh_id))
       notes.repeatStanding(dsh_id)
       toldState(this.#bot).delete(dsh_id)
       store.run(db.deleteFrom('sessions').where('id', '=', id).where('dsh_id', '=', dsh_id).where('active', '=', 0))
