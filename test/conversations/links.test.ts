@@ -36,6 +36,15 @@ test('a page comes as clean text, in its own encoding, with whole links', async 
   expect(await read(mei, site.serve('/gbk', typed('text/html', gbk)))).toMatch(/\n你好$/)
 })
 
+test('a watch may look where a link may, and nowhere else', async () => {
+  const mei = world.member('line')
+  const url = site.serve('/notice', typed('text/plain', 'Closed on Monday'))
+  expect(await attempt(world, mei, 'parley_task', { url })).toContain('Closed on Monday')
+  await world.settled()
+  const other = world.member('line')
+  expect(await attempt(world, other, 'parley_task', { url: secret })).toContain('private network')
+})
+
 test('a long text is read on without a second fetch, and a file is saved to be read', async () => {
   const mei = world.member('line')
   const long = site.serve('/long', typed('text/plain', `${'x'.repeat(20_000)}END`))
