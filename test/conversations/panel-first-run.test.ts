@@ -67,13 +67,15 @@ test('from an empty home to an answer on LINE, after a wrong secret', async () =
     await panel.click('Continue')
   }
   await choose(panel, 'LINE', { 'API address': line.url, 'Content address': line.url })
-  expect(await panel.root.getByRole('link').getAttribute('href')).toBe('https://developers.line.biz/console/')
+  await panel.shows('Official Account')
+  const links = await panel.root.getByRole('link').evaluateAll((all) => all.map(({ href }) => href))
+  expect(links).toEqual(['https://manager.line.biz/', 'https://developers.line.biz/console/'])
   await paste('not-the-secret')
   await panel.shows('LINE refused')
   await panel.click('Try again')
   await panel.click('Continue')
   await paste(line.channelSecret)
-  await panel.shows('The bot is called')
+  await panel.shows('The bot is called Parley. Add it as a friend by its ID, @parley.')
   await panel.shows('Quick tunnel')
   await panel.shoot('line-pairing')
 

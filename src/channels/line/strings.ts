@@ -44,11 +44,13 @@ export const strings = {
     ko: '이번 달 푸시 한도를 모두 썼습니다. 늦은 답은 상대가 다음 메시지를 보낼 때 전달됩니다.',
   },
   console: {
-    en: 'Open your Messaging API channel at https://developers.line.biz/console/ and go to Basic settings.',
-    'zh-TW': '請到 https://developers.line.biz/console/ 開啟你的 Messaging API 頻道，進入 Basic settings。',
-    'zh-CN': '请到 https://developers.line.biz/console/ 打开你的 Messaging API 频道，进入 Basic settings。',
-    ja: 'https://developers.line.biz/console/ で Messaging API チャネルを開き、「チャネル基本設定」に進んでください。',
-    ko: 'https://developers.line.biz/console/ 에서 Messaging API 채널을 열고 Basic settings로 이동하세요.',
+    en: 'If you have no Official Account yet, create one at https://manager.line.biz/ and enable its Messaging API. Then open that channel at https://developers.line.biz/console/ and go to Basic settings.',
+    'zh-TW':
+      '若還沒有官方帳號，請先到 https://manager.line.biz/ 建立，並啟用 Messaging API。接著到 https://developers.line.biz/console/ 開啟該頻道，進入 Basic settings。',
+    'zh-CN':
+      '如果还没有官方账号，请先到 https://manager.line.biz/ 创建，并启用 Messaging API。然后到 https://developers.line.biz/console/ 打开该频道，进入 Basic settings。',
+    ja: '公式アカウントがまだなければ https://manager.line.biz/ で作成し、Messaging API を有効にしてください。次に https://developers.line.biz/console/ でそのチャネルを開き、「チャネル基本設定」に進んでください。',
+    ko: '공식 계정이 아직 없다면 https://manager.line.biz/ 에서 만들고 Messaging API를 켜세요. 그런 다음 https://developers.line.biz/console/ 에서 그 채널을 열고 Basic settings로 이동하세요.',
   },
   channelId: {
     en: 'Channel ID',
@@ -64,12 +66,12 @@ export const strings = {
     ja: 'チャネルシークレット',
     ko: '채널 시크릿',
   },
-  verified: (name: string): Localized => ({
-    en: `LINE accepted them. The bot is called ${name}.`,
-    'zh-TW': `LINE 驗證通過，機器人名稱是 ${name}。`,
-    'zh-CN': `LINE 验证通过，机器人名称是 ${name}。`,
-    ja: `LINE で確認できました。ボットの名前は ${name} です。`,
-    ko: `LINE에서 확인되었습니다. 봇 이름은 ${name}입니다.`,
+  verified: (name: string, id: string): Localized => ({
+    en: `LINE accepted them. The bot is called ${name}. Add it as a friend by its ID, ${id}.`,
+    'zh-TW': `LINE 驗證通過，機器人名稱是 ${name}。請用 ID ${id} 將它加為好友。`,
+    'zh-CN': `LINE 验证通过，机器人名称是 ${name}。请用 ID ${id} 将它加为好友。`,
+    ja: `LINE で確認できました。ボットの名前は ${name} です。ID ${id} で友だち追加してください。`,
+    ko: `LINE에서 확인되었습니다. 봇 이름은 ${name}입니다. ID ${id}(으)로 친구 추가하세요.`,
   }),
   setWebhook: (url: string): Localized => ({
     en: `In the console's Messaging API tab, set the webhook URL to ${url} and switch on "Use webhook" and "Webhook redelivery". Switch off auto-reply messages.`,
