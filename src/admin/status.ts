@@ -1,6 +1,6 @@
 import manifest from '../../package.json' with { type: 'json' }
+import type { AccountHealth } from '../core/accounts.ts'
 import type { Bot } from '../core/bot.ts'
-import type { Health } from '../core/channel.ts'
 import { type AccountEntry, platformOf } from '../core/config/config.ts'
 import { type Language, type Localized, localize } from '../core/i18n.ts'
 import { type Trace, traces } from '../core/inbox/trace.ts'
@@ -10,7 +10,7 @@ export type Basics = Pick<Bot, 'paths' | 'config' | 'log'>
 export interface AccountStatus {
   readonly name: string
   readonly platform: string
-  readonly state: Health['state']
+  readonly state: AccountHealth['state']
   readonly problems: readonly Localized[]
   readonly notes: readonly Localized[]
   readonly owners: number

@@ -70,7 +70,11 @@ export async function status(options: JsonOption & { messages?: number }): Promi
   }
   const current = await call('status')
   const messages = options.messages ? await call('messages', { count: options.messages }) : undefined
-  if (current.problems.length > 0 || current.accounts.some(({ state }) => state === 'failed')) process.exitCode = 1
+  if (
+    current.problems.length > 0 ||
+    current.accounts.some(({ state }) => state === 'failed' || state === 'unaddressed')
+  )
+    process.exitCode = 1
   if (options.json) return printJson({ running: true, ...current, installed, key, ...(messages && { messages }) })
   const rows = (messages ?? [])
     .toReversed()

@@ -4,6 +4,13 @@ import type { Localized } from '../core/i18n.ts'
 export const states = {
   connecting: { en: 'connecting', 'zh-TW': '連線中', 'zh-CN': '连接中', ja: '接続中', ko: '연결 중' },
   receiving: { en: 'receiving', 'zh-TW': '接收中', 'zh-CN': '接收中', ja: '受信中', ko: '수신 중' },
+  unaddressed: {
+    en: 'no public address',
+    'zh-TW': '沒有公開網址',
+    'zh-CN': '没有公网地址',
+    ja: '公開アドレスなし',
+    ko: '공개 주소 없음',
+  },
   reconnecting: { en: 'reconnecting', 'zh-TW': '重新連線中', 'zh-CN': '重新连接中', ja: '再接続中', ko: '재연결 중' },
   failed: { en: 'failed', 'zh-TW': '失敗', 'zh-CN': '失败', ja: '失敗', ko: '실패' },
   off: { en: 'off', 'zh-TW': '已停用', 'zh-CN': '已停用', ja: '無効', ko: '꺼짐' },

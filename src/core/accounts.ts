@@ -7,12 +7,15 @@ import type { AccountEntry } from './config/config.ts'
 import type { AccountSettings, Secret } from './config/schema.ts'
 import { strings } from './config/strings.ts'
 import { sentenceFor } from './config/validate.ts'
+import { noAddress } from './endpoint.ts'
 import { explain, type Localized, Problem } from './i18n.ts'
 import { networkFor } from './network/network.ts'
 import { State } from './store/state.ts'
 import { db } from './store/store.ts'
 
 /** A valid, enabled account. `id` is ours, and survives a new name or a new login. */
+export type AccountHealth = Health | { readonly state: 'unaddressed'; readonly problem: Localized }
+
 export interface Account {
   readonly id: number
   readonly name: string
@@ -59,13 +62,15 @@ export class Accounts {
   }
 
   /** Also for an account that is not running. */
-  healthOf(entry: AccountEntry): Health {
+  healthOf(entry: AccountEntry): AccountHealth {
     const problem = entry.problems[0] ?? this.#duplicates.get(entry.name)
     if (problem) return { state: 'failed', problem }
     const { health = { state: 'off' }, channel } = this.named(entry.name) ?? {}
-    // Listening is not receiving, while the way in from the internet is down.
-    const cutOff = health.state === 'receiving' && channel?.endpoint && this.#bot.webhooks.tunnel?.problem
-    return cutOff ? { state: 'reconnecting', problem: cutOff } : health
+    if (health.state !== 'receiving' || !channel?.endpoint) return health
+    // Listening is not receiving, while there is no way in from the internet.
+    const { webhooks } = this.#bot
+    if (webhooks.tunnel?.problem) return { state: 'reconnecting', problem: webhooks.tunnel.problem }
+    return webhooks.addressOf(entry.name).url ? health : { state: 'unaddressed', problem: noAddress }
   }
 
   /** Hears of every change of health. */

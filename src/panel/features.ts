@@ -15,6 +15,8 @@ import type {
   SchedulesCancelOutput,
   SchedulesListInput,
   SchedulesListOutput,
+  SchedulesPauseInput,
+  SchedulesPauseOutput,
 } from '../features/reminders/methods.ts'
 import type { SessionMethods } from '../features/sessions/methods.ts'
 import type { TunnelMethods } from '../features/tunnel/methods.ts'
@@ -42,5 +44,6 @@ export type Features = DoctorMethods &
     'proactive.status': [undefined, ProactiveStatusOutput]
     'proactive.test': [ProactiveTestInput, ProactiveTestOutput]
     'schedules.list': [SchedulesListInput, SchedulesListOutput]
+    'schedules.pause': [SchedulesPauseInput, SchedulesPauseOutput]
     'schedules.cancel': [SchedulesCancelInput, SchedulesCancelOutput]
   }

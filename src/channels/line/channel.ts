@@ -59,6 +59,8 @@ export async function openLine(settings: Settings, env: ChannelEnv): Promise<Cha
 
   async function deliver(chat: ChatRef, send: Send): Promise<Sent> {
     const { parts, key, token } = send
+    // Among other parts, a sentence takes the file's place and they still go.
+    if (!send.publish && parts.every(({ file }) => file)) throw new SendError('rejected', 'there is no public address')
     const messages = await Promise.all(
       parts.map(async (part) =>
         part.file ? withButtons(await fileMessage(part.file, send, env), part) : toMessage(part),

@@ -1,6 +1,6 @@
 import { globSync } from 'node:fs'
 import type { Bot } from '../../core/bot.ts'
-import { type Check, check } from '../../core/checkup.ts'
+import { about, type Check, check } from '../../core/checkup.ts'
 import { SECOND, sleep } from '../../core/clock.ts'
 import { describe, explain, type Localized, localize } from '../../core/i18n.ts'
 import { within } from '../../core/tasks.ts'
@@ -14,8 +14,6 @@ interface Reachability {
 }
 
 const COMPANIONS = ['dsh-persona-dafeiyu', 'dsh-meme', 'dsh-tieba-dive', 'dsh-usage-stats', '@liustack/modlens']
-
-const about = (subject: string, text: Localized): Localized => localize((language) => `${subject}: ${text[language]}`)
 
 /** Only reconnects and applies again. It changes no setting and no data. */
 export async function reapply({ config, accounts, methods, clock, tasks }: Bot): Promise<void> {
@@ -59,10 +57,12 @@ async function modelCheck({ harness, clock, tasks }: Bot): Promise<Check> {
 
 function accountChecks({ config, accounts, people, outbox }: Bot): Check[] {
   if (config.accounts.length === 0) return [check('accounts', 'warn', strings.noAccounts)]
-  const each = config.accounts.map((entry): Check => {
+  const each = config.accounts.flatMap((entry): Check | [] => {
     const id = `account.${entry.name}`
     const health = accounts.healthOf(entry)
     const account = accounts.named(entry.name)
+    // The check of the tunnel reports it.
+    if (health.state === 'unaddressed') return []
     if ('problem' in health) return check(id, 'fail', about(entry.name, health.problem))
     if (!account) return check(id, 'ok', about(entry.name, strings.off))
     if (health.state !== 'receiving') return check(id, 'warn', about(entry.name, strings.connecting))

@@ -48,7 +48,7 @@ export interface ParleyStatus {
   readonly accounts: readonly {
     readonly name: string
     readonly platform: string
-    readonly state: 'connecting' | 'receiving' | 'reconnecting' | 'failed' | 'off'
+    readonly state: 'connecting' | 'receiving' | 'unaddressed' | 'reconnecting' | 'failed' | 'off'
     readonly problems: readonly Sentence[]
     readonly sending: number
     readonly held: number

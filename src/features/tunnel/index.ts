@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import type { Feature } from '../../core/bot.ts'
 import { MINUTE } from '../../core/clock.ts'
+import { noAddress } from '../../core/endpoint.ts'
 import { Problem } from '../../core/i18n.ts'
 import { within } from '../../core/tasks.ts'
 import { Cloudflare } from './cloudflare.ts'
@@ -29,7 +30,7 @@ export const tunnel: Feature = {
     }
     const byHand = (set: boolean) => async (): Promise<TunnelStatus> => {
       const { url } = running.status
-      if (!url) throw new Problem(strings.noAddress)
+      if (!url) throw new Problem(noAddress)
       await running.registrar.byHand(url, set)
       return running.status
     }

@@ -78,11 +78,4 @@ export const strings = {
     ja: 'webhook.publicUrl が設定されているためトンネルは不要です。使う場合は削除してください。',
     ko: 'webhook.publicUrl이 설정되어 있어 터널이 필요 없습니다. 터널을 쓰려면 지우세요.',
   },
-  noAddress: {
-    en: 'There is no public address yet. Start a tunnel, or set webhook.publicUrl.',
-    'zh-TW': '還沒有公開網址。請啟動通道，或設定 webhook.publicUrl。',
-    'zh-CN': '还没有公网地址。请启动隧道，或设置 webhook.publicUrl。',
-    ja: '公開アドレスがまだありません。トンネルを開始するか、webhook.publicUrl を設定してください。',
-    ko: '아직 공개 주소가 없습니다. 터널을 시작하거나 webhook.publicUrl을 설정하세요.',
-  },
 } as const

@@ -10,12 +10,13 @@ import { Buttons, Switch } from '../ui/controls.tsx'
 import { Light, Note, Row, Section, type Tone } from '../ui/layout.tsx'
 import { type Item, List } from '../ui/list.tsx'
 import { Setup, type SetupTarget } from './setup.tsx'
-import { Tunnel, takesWebhooks, useUnaddressed } from './tunnel.tsx'
+import { Tunnel, takesWebhooks } from './tunnel.tsx'
 import { Usage } from './usage.tsx'
 
 const tones: Record<AccountStatus['state'], Tone> = {
   receiving: 'good',
   connecting: 'warn',
+  unaddressed: 'warn',
   reconnecting: 'warn',
   failed: 'bad',
   off: 'idle',
@@ -64,16 +65,17 @@ function Attention({ status }: { status: Status }) {
 }
 
 function Accounts({ status, onSetup }: { status: Status; onSetup(target: SetupTarget): void }) {
-  const isUnaddressed = useUnaddressed()
   const item = (account: AccountStatus): Item => {
     const { name, platform, state, notes, problems } = account
-    const isDeaf = state === 'receiving' && isUnaddressed(platform)
     return {
       key: name,
       title: lookUp(platforms, platform),
       facts: [name !== platform && name, ...notes.map(say)],
-      aside: <Light tone={isDeaf ? 'warn' : tones[state]}>{isDeaf ? t('noAddress') : say(health[state])}</Light>,
-      below: problems.map((problem) => <Note key={problem.en} tone={tones[state]} text={problem} />),
+      aside: <Light tone={tones[state]}>{say(health[state])}</Light>,
+      // The section that follows offers the ways to an address.
+      below:
+        state !== 'unaddressed' &&
+        problems.map((problem) => <Note key={problem.en} tone={tones[state]} text={problem} />),
       detail: <AccountDetail account={account} onLogin={() => onSetup({ platform, account: name })} />,
     }
   }

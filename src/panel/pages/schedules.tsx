@@ -11,13 +11,19 @@ import { Facts, Light, Loaded, Row, Section } from '../ui/layout.tsx'
 import { type Item, List } from '../ui/list.tsx'
 import { PAGE, Pager } from '../ui/pager.tsx'
 
-function scheduleItem({ id, kind, text, target, chat, nextAt, repeat, failures }: ScheduleView): Item {
+function scheduleItem({ id, kind, text, target, chat, nextAt, repeat, failures, paused }: ScheduleView): Item {
   return {
     key: id,
     title: text || target,
-    facts: [say(scheduleKinds[kind]), chat, when(nextAt), repeat && say(repeat)],
+    facts: [say(scheduleKinds[kind]), chat, paused ? t('isPaused') : when(nextAt), repeat && say(repeat)],
     aside: failures > 0 && <Light tone="warn">{t('failures', failures)}</Light>,
     actions: [
+      {
+        label: t(paused ? 'resume' : 'pause'),
+        // One that was imported has never been approved.
+        confirm: paused && kind === 'command' ? t('resumeCommand', target ?? '') : undefined,
+        run: () => ask('schedules.pause', { id, paused: !paused }),
+      },
       { label: t('delete'), tone: 'danger', confirm: t('forGood'), run: () => ask('schedules.cancel', { id }) },
     ],
   }

@@ -13,7 +13,7 @@ import { Buttons, copying, Select } from '../ui/controls.tsx'
 import { Form } from '../ui/form.tsx'
 import { Fold, Light, Loaded, Note, Row, Section, Sentence } from '../ui/layout.tsx'
 import { Qr } from '../ui/qr.tsx'
-import { Tunnel, takesWebhooks, useUnaddressed } from './tunnel.tsx'
+import { Tunnel, takesWebhooks } from './tunnel.tsx'
 
 const WATCH_MS = 1000
 
@@ -84,9 +84,8 @@ function FirstAnswer({ done, status, onEnd }: { done: LoginDone; status: Status;
       trace.id > lastMessage && trace.account === account && trace.steps.some(({ state }) => state === 'running'),
   )
   const isAnswered = turn?.state === 'delivered'
-  const isUnaddressed = useUnaddressed()
   const checks = [
-    [own?.state === 'receiving' && (turn !== undefined || !isUnaddressed(own.platform)), t('isReceiving')],
+    [own?.state === 'receiving' || (own?.state === 'unaddressed' && turn !== undefined), t('isReceiving')],
     [status.accounts.some(({ platform, owners }) => platform === own?.platform && owners > 0), t('hasOwner')],
     [isAnswered, t(isAnswered ? 'answered' : 'sayHello')],
   ] as const

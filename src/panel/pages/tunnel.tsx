@@ -3,7 +3,7 @@ import type { Localized } from '../../core/i18n.ts'
 import type { TunnelStatus, WebhookReport } from '../../features/tunnel/methods.ts'
 import { ask } from '../api.ts'
 import { say, t } from '../language.ts'
-import { type Query, toast, useQuery } from '../query.ts'
+import { toast, useQuery } from '../query.ts'
 import { saveNow } from '../settings/draft.ts'
 import { tunnelStates } from '../text/states.ts'
 import { Buttons, Confirm, copying } from '../ui/controls.tsx'
@@ -102,18 +102,10 @@ function Running({ status }: { status: TunnelStatus }) {
   )
 }
 
-const useTunnel = (): Query<TunnelStatus> => useQuery(() => ask('tunnel.status', {}), { everyMs: WATCH_MS })
-
 export const takesWebhooks = (platform: string): boolean => platform === 'line'
 
-/** An account that takes webhooks may be listening, and yet have nothing that leads to it. */
-export function useUnaddressed(): (platform: string) => boolean {
-  const { value } = useTunnel()
-  return (platform) => takesWebhooks(platform) && value !== undefined && !value.url
-}
-
 export function Tunnel() {
-  const query = useTunnel()
+  const query = useQuery(() => ask('tunnel.status', {}), { everyMs: WATCH_MS })
   return (
     <Section title={t('publicAddress')} hint={t('publicAddressHint')}>
       <Loaded query={query}>{(status) => (status.mode === 'off' ? <Ways /> : <Running status={status} />)}</Loaded>

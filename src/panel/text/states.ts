@@ -1,4 +1,4 @@
-import type { Health } from '../../core/channel.ts'
+import type { AccountHealth } from '../../core/accounts.ts'
 import type { TraceState } from '../../core/inbox/trace.ts'
 import type { Reach, Standing } from '../../core/store/tables.ts'
 import type { Phrase } from '../language.ts'
@@ -21,9 +21,10 @@ export const platformNeeds = {
   discord: 'A bot token|機器人權杖|机器人令牌|ボットのトークン|봇 토큰',
 } satisfies Record<string, Phrase>
 
-export const health: Record<Health['state'], Phrase> = {
+export const health: Record<AccountHealth['state'], Phrase> = {
   connecting: 'Connecting|連線中|连接中|接続中|연결 중',
   receiving: 'Receiving|接收中|接收中|受信中|수신 중',
+  unaddressed: 'No public address|沒有公開網址|没有公网地址|公開アドレスなし|공개 주소 없음',
   reconnecting: 'Reconnecting|重新連線中|重新连接中|再接続中|재연결 중',
   failed: 'Needs attention|需要處理|需要处理|対応が必要|조치 필요',
   off: 'Stopped|已停止|已停止|停止中|중지됨',

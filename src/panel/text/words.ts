@@ -94,7 +94,6 @@ export const words = {
   balance: 'Balance|餘額|余额|残高|잔액',
   low: 'Low|偏低|偏低|残りわずか|부족',
 
-  noAddress: 'No public address|沒有公開網址|没有公网地址|公開アドレスなし|공개 주소 없음',
   publicAddress: 'Public address|公開網址|公网地址|公開アドレス|공개 주소',
   publicAddressHint:
     'LINE delivers messages to it. Only the webhook is exposed, never dsh.|LINE 會把訊息送到這裡。只有 webhook 會公開，dsh 不會。|LINE 会把消息发到这里。只有 webhook 会公开，dsh 不会。|LINE のメッセージはここに届きます。公開されるのは Webhook だけです。|LINE이 메시지를 이곳으로 보냅니다. 웹훅만 공개되며 dsh는 공개되지 않습니다.',
@@ -234,6 +233,11 @@ export const words = {
   failed: 'Failed|失敗|失败|失敗|실패',
   tries:
     '{0} today, {1} this month|今天 {0} 次，本月 {1} 次|今天 {0} 次，本月 {1} 次|今日 {0} 回、今月 {1} 回|오늘 {0}회, 이번 달 {1}회',
+  isPaused: 'Paused|已暫停|已暂停|一時停止中|일시 중지됨',
+  pause: 'Pause|暫停|暂停|一時停止|일시 중지',
+  resume: 'Resume|恢復|恢复|再開|재개',
+  resumeCommand:
+    'This command will run unattended: {0}|這個指令將在無人看管下執行：{0}|这条命令将在无人值守时运行：{0}|このコマンドは無人で実行されます: {0}|이 명령은 사람 없이 실행됩니다: {0}',
   paused:
     'Paused until they write|暫停，直到對方發言|暂停，直到对方发言|相手が発言するまで休止|상대가 말할 때까지 중단',
   notBefore: 'Not before {0}|最快 {0}|最快 {0}|最短で {0}|빠르면 {0}',
