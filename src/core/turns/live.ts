@@ -6,7 +6,7 @@ import type { Cancel } from '../clock.ts'
 import type { Chat, Message, Session } from '../store/tables.ts'
 import { clean } from '../text/clean.ts'
 import { toBubbles } from '../text/split.ts'
-import { finishedLength } from './ahead.ts'
+import { Scroll } from './scroll.ts'
 import { strings } from './strings.ts'
 
 /** The start of a tag, which may turn out to be one that must not be shown. */
@@ -20,8 +20,9 @@ export class Live {
   readonly #about: Pick<PreviewView, 'replyTo' | 'requester'>
   readonly #session: Session
   #raw = ''
-  /** How much of a long answer has scrolled out of the preview. */
-  #scrolled = 0
+  #scroll = new Scroll()
+  /** While a tool runs, the same words are looked at again and again. */
+  #drawn = { markdown: '', text: '' }
   #tool: { name: string; count: number } | undefined
   #tools = 0
   #shown: { view: string; at: number } | undefined
@@ -49,7 +50,7 @@ export class Live {
   /** Another response begins. */
   reset(): void {
     this.#raw = ''
-    this.#scrolled = 0
+    this.#scroll = new Scroll()
   }
 
   useTool({ name, arguments: args }: { name: string; arguments: string }): void {
@@ -79,15 +80,14 @@ export class Live {
 
   #view(): PreviewView {
     const { markup, bubbleSize: size } = this.#channel.text
-    const whole = this.#visible()
-    if (whole.length - this.#scrolled > size)
-      this.#scrolled += finishedLength(whole.slice(this.#scrolled, this.#scrolled + size), true)
-    const markdown = whole.slice(this.#scrolled)
-    const text =
-      toBubbles(remend(markdown, { linkMode: 'text-only', katex: false }), { markup, size: size - 200 }).at(-1) ?? ''
+    const markdown = this.#scroll.lastPage(this.#visible(), size)
+    if (markdown !== this.#drawn.markdown) {
+      const mended = remend(markdown, { linkMode: 'text-only', katex: false })
+      this.#drawn = { markdown, text: toBubbles(mended, { markup, size: size - 200 }).at(-1) ?? '' }
+    }
     const progress =
       this.#tool && strings.usingTool(this.#tool.name, this.#tool.count)[this.#bot.chats.languageOf(this.#chat)]
-    return { ...this.#about, text, markdown, progress }
+    return { ...this.#about, ...this.#drawn, progress }
   }
 
   async #update(): Promise<void> {
