@@ -38,12 +38,13 @@ const toolsFor = (site) => ({
   draft: ['parley_document', { name: 'notes.docx', markdown: PROSE }],
 })
 
-function script(model, tools) {
+function script(model, tools, faults) {
   model.when('', (request) => {
-    const { prompt, body } = request
+    const { prompt, body, toolResult } = request
     const word = /please (\w+)[^\n]*\s*$/.exec(prompt)?.[1]
     if (word === 'fail') return fails(402, 'Insufficient Balance')
     if (tools[word] && body.messages.at(-1).role !== 'tool') return calls(...tools[word])
+    if (tools[word] && toolResult.startsWith('Error')) faults.push(`${word}: ${toolResult}`)
     return word === 'stream' ? says(`**Well.** ${PROSE.repeat(8)}`, { overMs: 1500 }) : says(`Noted. ${PROSE}`)
   })
 }
@@ -64,7 +65,7 @@ async function measure(world) {
   const { database } = file
     .prepare('SELECT page_count * page_size AS database FROM pragma_page_count, pragma_page_size')
     .get()
-  const kept = globSync(world.path('parley', '{logs,media,chats}', '**')).map((path) =>
+  const kept = globSync(world.path('parley', '{logs,media,chats/*/received}', '**')).map((path) =>
     statSync(path, { throwIfNoEntry: false }),
   )
   const files = kept.reduce((sum, entry) => sum + (entry?.isFile() ? entry.size : 0), 0)
@@ -94,7 +95,13 @@ function judge(samples) {
 
 async function run(packed, site, rounds) {
   await using world = new World()
+  const people = []
   const configure = (config) => {
+    for (const channel of channels) {
+      const owner = world.owner(channel)
+      config.accounts[channel].owners = [owner.id]
+      people.push([owner, world.member(channel), world.member(channel)])
+    }
     world.line.quota = undefined
     Object.assign(config, { historyDays: 30, links: { allowed: [site.host] } })
     for (const channel of GROUPS_ON) config.accounts[channel].groups = [world[channel].group('club').id]
@@ -102,8 +109,8 @@ async function run(packed, site, rounds) {
   await world.open(packed, { on: channels, configure })
   const tools = toolsFor(site)
   const acts = actsWith(tools)
-  script(world.model, tools)
-  const people = channels.map((channel) => [world.owner(channel), world.member(channel), world.member(channel)])
+  const faults = []
+  script(world.model, tools, faults)
   const strangers = channels.map((channel) => world.stranger(channel))
   const samples = []
   const started = performance.now()
@@ -123,6 +130,7 @@ async function run(packed, site, rounds) {
     await eventually(() => [...counts].every(([phone, count]) => phone.bubbles.length > count), 'answers', 120_000)
     await eventually(() => world.settled(), 'quiet', 120_000)
     world.model.requests.length = 0
+    faults.push(...(world.logs().match(/^.*Z error .*$/gm) ?? []))
     await world.advance(Math.round((DAYS * DAY) / rounds))
     await Promise.all([slot, sleep(1000)])
     if (round % Math.ceil(rounds / ROWS / 3) > 0) continue
@@ -131,9 +139,8 @@ async function run(packed, site, rounds) {
     const when = [(performance.now() - started) / 60_000, world.clock.offset / DAY, messages].map(Math.round)
     row([...when, ...Object.entries(MEASURES).map(([key, measure]) => shown(sample[key], measure))])
   }
-  const errors = world.logs().match(/^.*Z error .*$/gm) ?? []
-  for (const error of errors) console.log(error)
-  return judge(samples) && errors.length === 0
+  for (const fault of new Set(faults)) console.log(fault)
+  return judge(samples) && faults.length === 0
 }
 
 /** Prints what the process holds over time. Returns whether all of it levelled off. */

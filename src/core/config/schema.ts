@@ -156,6 +156,9 @@ export const settingsSchema = z.strictObject({
     })
     .prefault({}),
   logDays: count(14).describe('How long logs, refused messages and unaddressed group talk are kept.'),
+  historyDays: whole(1)
+    .optional()
+    .describe("How long messages, replies and token counts are kept. Unset, they stay. dsh's own logs always do."),
 })
 
 /** A feature's key in `config.json`. Its schema must give a value for nothing, as `.prefault({})` does. */

@@ -4,8 +4,9 @@ import type { ChatRef, InboundEvent } from '../channel.ts'
 import type { TurnContext } from '../events.ts'
 import { strings as peopleStrings } from '../people/strings.ts'
 import type { Picture } from '../ports/media.ts'
-import { db } from '../store/store.ts'
-import type { Chat, Contact, Message } from '../store/tables.ts'
+import { isOutOfRoom } from '../room.ts'
+import { db, prepared } from '../store/store.ts'
+import type { Chat, Contact, Message, Tables } from '../store/tables.ts'
 import { Meter } from './meter.ts'
 import { Router } from './router.ts'
 import { strings } from './strings.ts'
@@ -15,6 +16,11 @@ export interface Opened {
   readonly lines: readonly string[]
   readonly pictures: readonly Picture[]
 }
+
+const seenKey = prepared((accountId: number, key: string) =>
+  db.selectFrom('seen').select('key').where('account_id', '=', accountId).where('key', '=', key),
+)
+const markSeen = prepared((row: Tables['seen']) => db.insertInto('seen').orIgnore().values(row))
 
 /** An unsend may overtake its message, which then counts as seen. */
 const unsentKey = (chat: ChatRef, messageId: string): string => `unsent:${chat.id}:${messageId}`
@@ -27,8 +33,8 @@ export class Inbox {
   /** Fetches a message's attachments when its turn comes, so nothing is downloaded for anybody who gets no answer. */
   open: (turn: TurnContext, message: Message) => Promise<Opened> = async () => ({ lines: [], pictures: [] })
   readonly #bot: Bot
-  readonly #router: Router
-  readonly #strangers: Meter
+  #router: Router
+  #strangers: Meter
 
   constructor(bot: Bot) {
     this.#bot = bot
@@ -36,19 +42,30 @@ export class Inbox {
     this.#strangers = new Meter(bot.clock)
   }
 
-  async receive(account: Account, events: readonly InboundEvent[], alongside?: () => void): Promise<void> {
+  async receive(account: Account, events: readonly InboundEvent[], alongside?: (taken: number) => void): Promise<void> {
     const { store } = this.#bot
-    store.transaction(() => {
-      for (const event of events) if (!this.#isRepeat(account, event)) this.#take(account, event)
-      alongside?.()
-    })
+    try {
+      store.transaction(() => {
+        let taken = 0
+        for (const event of events) {
+          if (this.#isRepeat(account, event)) continue
+          this.#take(account, event)
+          taken++
+        }
+        alongside?.(taken)
+      })
+    } catch (error) {
+      // The events will come again, and each time would count against their senders' rate.
+      this.#router = new Router(this.#bot)
+      this.#strangers = new Meter(this.#bot.clock)
+      throw error
+    }
     if (events.length > 0) await store.durable()
   }
 
   #isRepeat(account: Account, event: InboundEvent): boolean {
     const keys = event.type === 'message' && event.id ? [...event.keys, unsentKey(event.chat, event.id)] : event.keys
-    const seen = db.selectFrom('seen').select('key').where('account_id', '=', account.id)
-    return keys.some((key) => this.#bot.store.get(seen.where('key', '=', key)))
+    return keys.some((key) => this.#bot.store.get(seenKey(account.id, key)))
   }
 
   /** Finds or makes the records of an event's chat and sender, and keeps what the event brings. */
@@ -58,9 +75,9 @@ export class Inbox {
     refused: boolean,
   ): { chat: Chat; place: Contact; sender: Contact | undefined } {
     const { store, clock, people, chats, outbox } = this.#bot
-    const refused_at = refused ? clock.now() : null
+    const when = { refused_at: refused ? clock.now() : null, accepted_at: refused ? null : clock.now() }
     for (const key of event.type === 'unsent' ? [...event.keys, unsentKey(event.chat, event.id)] : event.keys)
-      store.run(db.insertInto('seen').orIgnore().values({ account_id: account.id, key, refused_at }))
+      store.run(markSeen({ account_id: account.id, key, ...when }))
     const direct = event.chat.kind === 'direct'
     const sender =
       event.sender && (direct || !refused)
@@ -88,6 +105,7 @@ export class Inbox {
     try {
       store.transaction(() => this.#router.route(chat, { contactId: sender?.id ?? null, role }, event))
     } catch (error) {
+      if (isOutOfRoom(error)) throw error
       // Failing the whole batch would have the platform deliver the same fault for ever.
       log.error(`a message in chat ${chat.id} could not be handled`, error)
       const message = messages.add(chat, { contact_id: sender?.id ?? null, text: '' }, event.sentAt)

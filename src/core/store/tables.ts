@@ -83,7 +83,7 @@ export interface Tables {
     created_at: number
   }
   /** Events already taken. Kept for good: a command may be redelivered much later. */
-  seen: { account_id: number; key: string; refused_at: number | null }
+  seen: { account_id: number; key: string; refused_at: number | null; accepted_at: number | null }
   messages: {
     id: Generated<number>
     chat_id: number

@@ -1,21 +1,57 @@
 import type { Feature } from '../../core/bot.ts'
-import { DAY } from '../../core/clock.ts'
+import { DAY, SECOND } from '../../core/clock.ts'
 import { db } from '../../core/store/store.ts'
 
 /** Unanswered requests would otherwise fill the list, and keep every later stranger out of it. */
 const PENDING_MS = 30 * DAY
 const USAGE_MS = 70 * DAY
+/** Far longer than any platform goes on delivering an event again. */
+const SEEN_MS = 60 * DAY
+/** Taking a message out of the search index is slow, and dsh shares the event loop. */
+const BATCH = 200
 
 /** Removes, once a day, what only strangers and the passing of time have left behind. */
 export const housekeeping: Feature = {
   start({ scheduler, store, config, log, clock, tasks }) {
+    function dropOldMessages(): void {
+      const { logDays, historyDays = Number.POSITIVE_INFINITY } = config.settings
+      const now = clock.now()
+      const [unheeded, history] = [now - logDays * DAY, now - historyDays * DAY]
+      const messages = db
+        .selectFrom('messages')
+        .select('id')
+        .where((row) =>
+          row.or([
+            row('ended_at', '<', history),
+            row('state', 'in', ['refused', 'ignored']).and('received_at', '<', unheeded),
+          ]),
+        )
+      const bubbles = db
+        .selectFrom('outbox')
+        .select('id')
+        .where('state', 'not in', ['waiting', 'held'])
+        .where('updated_at', '<', history)
+        // Without its newest row, the table would hand out the same ids again.
+        .where(
+          'id',
+          '<',
+          db.selectFrom('outbox').select((row) => row.fn.max('id').as('id')),
+        )
+      const dropped = Math.max(
+        store.run(db.deleteFrom('messages').where('id', 'in', messages.limit(BATCH))),
+        store.run(db.deleteFrom('outbox').where('id', 'in', bubbles.limit(BATCH))),
+      )
+      if (dropped === BATCH) scheduler.set('old-messages', 'old-messages', { at: now + SECOND })
+    }
+
+    scheduler.handle('old-messages', dropOldMessages)
     scheduler.handle('housekeeping', () => {
       const now = clock.now()
       const before = now - config.settings.logDays * DAY
+      dropOldMessages()
       store.run(
-        db.deleteFrom('messages').where('state', 'in', ['refused', 'ignored']).where('received_at', '<', before),
+        db.deleteFrom('seen').where((row) => row('refused_at', '<', before).or('accepted_at', '<', now - SEEN_MS)),
       )
-      store.run(db.deleteFrom('seen').where('refused_at', '<', before))
       store.run(db.deleteFrom('tickets').where('expires_at', '<', now - DAY))
       store.run(
         db

@@ -1,5 +1,5 @@
 import type { Bot, Feature } from '../../core/bot.ts'
-import { localTime, MINUTE } from '../../core/clock.ts'
+import { DAY, localTime, MINUTE } from '../../core/clock.ts'
 import type { Usage } from '../../core/harness.ts'
 import { type Localized, localize } from '../../core/i18n.ts'
 import { moneyText } from '../../core/ports/billing.ts'
@@ -8,6 +8,9 @@ import { isOwnersDirect } from '../../core/targets.ts'
 import { hitRate, Ledger, migrations } from './ledger.ts'
 import { dailyInput } from './methods.ts'
 import { command, strings, windows } from './strings.ts'
+
+/** `/usage` tells of the whole month. */
+const MIN_DAYS = 31
 
 type Line = readonly [label: Localized, value: Localized]
 
@@ -33,11 +36,18 @@ async function providerLines({ harness: { billing } }: Bot, timeZone: string): P
 /** Counts what the chats' agents spend. */
 export const usage: Feature = {
   start(bot) {
-    const { store, harness, commands, methods, reaches, people } = bot
+    const { store, harness, commands, methods, reaches, people, scheduler, config, clock } = bot
     store.migrate('usage', migrations)
     const ledger = new Ledger(bot)
     harness.meter({ spent: ({ session }, spent) => ledger.add(session, spent), allows: () => true })
     methods.add('usage.daily', dailyInput, ({ days }) => ledger.daily(days))
+    scheduler.handle('old-spending', () => {
+      const { historyDays } = config.settings
+      if (!historyDays) return
+      const oldest = ledger.dayOf(clock.now() - Math.max(historyDays, MIN_DAYS) * DAY)
+      store.run(db.deleteFrom('spending').where('day', '<', oldest))
+    })
+    scheduler.set('old-spending', 'old-spending', { cron: '30 3 * * *', timeZone: config.settings.timeZone })
 
     commands.add(command, ({ chat, message }) => {
       const current = { chat_id: chat.id, reach: reaches.for(chat, message.contact_id), active: 1 }

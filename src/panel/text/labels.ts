@@ -18,6 +18,8 @@ export const labels: Record<string, Phrase> = {
   workspacesRoot:
     'Folder for new workspaces|新工作區的位置|新工作区的位置|新しいワークスペースの場所|새 작업 공간 위치',
   logDays: 'Days to keep logs|日誌保留天數|日志保留天数|ログの保存日数|로그 보관 일수',
+  historyDays: 'Days to keep conversations|對話保留天數|对话保留天数|会話の保存日数|대화 보관 일수',
+  approvalSeconds: 'Wait for an approval, in seconds|等待核准的秒數|等待批准的秒数|承認を待つ時間（秒）|승인 대기 시간(초)',
   membersChooseModel:
     'Members may choose a model|成員可自選模型|成员可自选模型|メンバーもモデルを選べる|멤버도 모델 선택 가능',
 
