@@ -2,6 +2,7 @@ import type { Bot } from '../bot.ts'
 import type { Remark } from '../channel.ts'
 import { refOf } from '../chats.ts'
 import { SECOND } from '../clock.ts'
+import { clearedAt } from '../scope.ts'
 import { db } from '../store/store.ts'
 import type { Chat, Message } from '../store/tables.ts'
 import { within } from '../tasks.ts'
@@ -40,7 +41,9 @@ export async function backlogOf(bot: Bot, chat: Chat, first: Message): Promise<R
           limit: MAX_REMARKS,
         })
   const remarks = (await within(clock, 2 * SECOND, tasks.signal, read).catch(() => undefined)) ?? stored()
+  const cleared = clearedAt(store, chat.contact_id)
   return remarks
+    .filter(({ sentAt }) => sentAt >= cleared)
     .filter(({ sender }) => !account || !sender || people.standingOf(account, 'person', sender) !== 'blocked')
     .slice(-MAX_REMARKS)
 }
