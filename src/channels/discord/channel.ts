@@ -25,8 +25,8 @@ export async function openDiscord(settings: Settings, env: ChannelEnv): Promise<
   const inbound = new Inbound(directory, threads)
   const history = new History(api, directory, threads, inbound)
   const outbound = new Outbound(env, api, directory, threads, history)
-  const receiver = new Receiver(env, api, directory, threads, inbound)
   const catchUp = new CatchUp(env, (chat, since) => history.missed(chat, since))
+  const receiver = new Receiver(env, api, directory, threads, inbound, catchUp)
   const gateway = new Gateway(env, api, catchUp, (payload) => receiver.dispatch(payload))
 
   return {

@@ -10,8 +10,10 @@ import {
   type RESTPostAPIInteractionCallbackWithResponseResult,
   Routes,
 } from 'discord-api-types/v10'
+import type { CatchUp } from '../../core/catch-up.ts'
 import { type ChannelEnv, type InboundEvent, SendError } from '../../core/channel.ts'
 import { backoff, sleep } from '../../core/clock.ts'
+import { onceThereIsRoom } from '../../core/room.ts'
 import type { DiscordApi } from './api.ts'
 import type { Directory } from './directory.ts'
 import { type Inbound, nameOf } from './inbound.ts'
@@ -29,15 +31,24 @@ export class Receiver {
   readonly #directory: Directory
   readonly #threads: Threads
   readonly #inbound: Inbound
+  readonly #catchUp: CatchUp
   readonly #tails = new Map<string, Promise<void>>()
   #hasMenu = false
 
-  constructor(env: ChannelEnv, api: DiscordApi, directory: Directory, threads: Threads, inbound: Inbound) {
+  constructor(
+    env: ChannelEnv,
+    api: DiscordApi,
+    directory: Directory,
+    threads: Threads,
+    inbound: Inbound,
+    catchUp: CatchUp,
+  ) {
     this.#env = env
     this.#api = api
     this.#directory = directory
     this.#threads = threads
     this.#inbound = inbound
+    this.#catchUp = catchUp
   }
 
   dispatch({ t, d }: GatewayDispatchPayload): void {
@@ -78,7 +89,7 @@ export class Receiver {
   #inOrder(channel: string, read: () => Promise<InboundEvent[]>): void {
     const tail: Promise<void> = Promise.resolve(this.#tails.get(channel))
       .then(() => this.#persist(read))
-      .then((events) => this.#env.receive(events))
+      .then((events) => this.#catchUp.receive(events))
       .catch((error: unknown) => this.#env.log.warn(`${this.#env.name}: skipped an event`, error))
       .finally(() => this.#tails.get(channel) === tail && this.#tails.delete(channel))
     this.#tails.set(channel, tail)
@@ -89,7 +100,7 @@ export class Receiver {
     const { clock, signal } = this.#env
     for (let tries = 1; ; tries++) {
       try {
-        return await work()
+        return await onceThereIsRoom(this.#env, work)
       } catch (error) {
         const passing = error instanceof SendError && error.kind !== 'rejected' && error.kind !== 'login'
         if (!passing || tries === MAX_TRIES) throw error

@@ -23,14 +23,15 @@ export async function openSlack(settings: Settings, env: ChannelEnv): Promise<Ch
   const appToken = await env.reveal('appToken', settings.appToken)
   const workspace = new Workspace(api, env.state)
   const history = new History(api, workspace, env.clock)
-  const intake = new Intake(env, workspace, history)
+  const catchUp = new CatchUp(env, (chat, since) => history.since(chat, since))
+  const intake = new Intake(env, workspace, history, catchUp)
   const sender = new Sender(api, workspace, history)
   const files = new Files({ env, api, apiUrl: settings.apiUrl, token, workspace, history })
   const reactions = new Reactions(api, workspace)
   const receiver = new Receiver(
     env,
     workspace,
-    new CatchUp(env, (chat, since) => history.since(chat, since)),
+    catchUp,
     () => new Socket(appToken, route, env, (envelope) => intake.take(envelope)),
   )
 

@@ -1,4 +1,5 @@
 import type { SlackEvent } from '@slack/types'
+import type { CatchUp } from '../../core/catch-up.ts'
 import type { ChannelEnv, InboundEvent } from '../../core/channel.ts'
 import type { History } from './history.ts'
 import type { Identity } from './identity.ts'
@@ -11,18 +12,20 @@ export class Intake {
   readonly #env: ChannelEnv
   readonly #workspace: Workspace
   readonly #history: History
-  /** Per chat, so that a message that waits for its quote is not overtaken. */
+  readonly #catchUp: CatchUp
+  /** Per chat, so that a message that waits, as for its quote, is not overtaken. */
   readonly #tails = new Map<string, Promise<unknown>>()
 
-  constructor(env: ChannelEnv, workspace: Workspace, history: History) {
+  constructor(env: ChannelEnv, workspace: Workspace, history: History, catchUp: CatchUp) {
     this.#env = env
     this.#workspace = workspace
     this.#history = history
+    this.#catchUp = catchUp
   }
 
   async take(envelope: Envelope): Promise<void> {
     const event = this.#read(envelope, await this.#workspace.self())
-    if (event) await this.#store(event)
+    if (event) await this.#store(event, envelope)
     // If the socket has closed meanwhile, Slack hands it over again, as a repeat.
     await envelope.ack().catch(() => {})
   }
@@ -31,25 +34,28 @@ export class Intake {
     try {
       if (type === 'slash_commands') return fromCommand(body as SlashCommand, this.#env.commands())
       if (type === 'interactive') return fromAction(body as BlockActions)
-      if (type !== 'events_api') return undefined
-      const { event } = body as { event: SlackEvent }
-      const read = fromEvent(event, self)
-      // Only a message shows the bot's own direct chat: a command may be typed in anybody's.
-      if (event.type === 'message' && read?.chat.kind === 'direct')
-        this.#workspace.remember(read.chat.id, event.channel)
-      return read
+      return type === 'events_api' ? fromEvent((body as { event: SlackEvent }).event, self) : undefined
     } catch (error) {
       this.#env.log.warn(`${this.#env.name}: skipped an event that could not be read`, error)
       return undefined
     }
   }
 
-  async #store(event: InboundEvent): Promise<void> {
-    const key = `${event.chat.id} ${event.chat.thread}`
-    const ready = Promise.all([this.#history.withQuote(event), this.#tails.get(key)])
-    this.#tails.set(key, ready)
-    const [whole] = await ready
-    if (this.#tails.get(key) === ready) this.#tails.delete(key)
-    await this.#env.receive([whole])
+  #store(event: InboundEvent, { body }: Envelope): Promise<void> {
+    const { chat } = event
+    const key = `${chat.id} ${chat.thread}`
+    const source = (body as { event?: SlackEvent }).event
+    const remember = (): void => {
+      // Only a message shows the bot's own direct chat: a command may be typed in anybody's.
+      if (source?.type === 'message' && chat.kind === 'direct') this.#workspace.remember(chat.id, source.channel)
+    }
+    const stored = Promise.all([this.#history.withQuote(event), this.#tails.get(key)]).then(([whole]) =>
+      this.#catchUp.receive([whole], remember),
+    )
+    const tail: Promise<unknown> = stored
+      .catch(() => {})
+      .then(() => this.#tails.get(key) === tail && this.#tails.delete(key))
+    this.#tails.set(key, tail)
+    return stored
   }
 }
