@@ -10,6 +10,7 @@ import { explain, type Localized } from './core/i18n.ts'
 import { tryLock } from './core/lock.ts'
 import { Log } from './core/log.ts'
 import { type Paths, pathsOf, privateFolder } from './core/paths.ts'
+import { hasRoom } from './core/room.ts'
 import { Store } from './core/store/store.ts'
 import { Tasks } from './core/tasks.ts'
 import type { Host } from './dsh/host.ts'
@@ -18,7 +19,7 @@ import { createServices } from './features/push/services.ts'
 
 /** dsh gives all of its plugins five seconds to unload. */
 const GRACE_MS = 3 * SECOND
-const LOCK_RETRY_MS = 2 * SECOND
+const RETRY_MS = 2 * SECOND
 
 const homeIsTaken: Localized = {
   en: 'Another dsh is already running the bot in this home. This one will take over when that one stops.',
@@ -27,6 +28,14 @@ const homeIsTaken: Localized = {
   ja: '別の dsh がこのホームでボットを実行中です。そちらが停止したら、このプロセスが引き継ぎます。',
   ko: '다른 dsh가 이 홈에서 이미 봇을 실행 중입니다. 그쪽이 멈추면 이 프로세스가 이어받습니다.',
 }
+
+const diskIsFull = (folder: string): Localized => ({
+  en: `The disk that holds ${folder} is full. The bot will start once there is room.`,
+  'zh-TW': `${folder} 所在的磁碟已滿。有空間後，機器人就會啟動。`,
+  'zh-CN': `${folder} 所在的磁盘已满。有空间后，机器人就会启动。`,
+  ja: `${folder} のあるディスクがいっぱいです。空きができ次第、ボットを起動します。`,
+  ko: `${folder}이(가) 있는 디스크가 가득 찼습니다. 공간이 생기면 봇이 시작됩니다.`,
+})
 
 interface Setting {
   readonly host: Host
@@ -86,11 +95,16 @@ export async function serve(host: Host, rowConfig: unknown): Promise<void> {
     let unlock = tryLock(paths.lock)
     if (!unlock) tell(homeIsTaken)
     while (!unlock && !signal.aborted) {
-      await sleep(clock, LOCK_RETRY_MS, signal)
+      await sleep(clock, RETRY_MS, signal)
       unlock = tryLock(paths.lock)
       config.reload()
     }
     if (unlock) cleanups.push(unlock)
+    // A start that fails halfway cannot be made again, and would look like a damaged database.
+    if (unlock && !hasRoom(paths.data)) {
+      tell(diskIsFull(paths.data))
+      while (!signal.aborted && !hasRoom(paths.data)) await sleep(clock, RETRY_MS, signal)
+    }
     if (signal.aborted) return
 
     let bot: Bot | Localized

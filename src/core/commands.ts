@@ -1,6 +1,7 @@
 import type { Bot } from './bot.ts'
 import { type Localized, Problem } from './i18n.ts'
 import { strings } from './inbox/strings.ts'
+import { onceThereIsRoom } from './room.ts'
 import type { Chat, ChatKind, Message, Role } from './store/tables.ts'
 import { fold } from './text/words.ts'
 
@@ -75,13 +76,16 @@ export class Commands {
         if (!tasks.signal.aborted) log.error(`/${name} failed`, error)
         return strings.internalError
       })
-      this.#running.delete(message.id)
-      if (tasks.signal.aborted) return
-      store.transaction(() => {
+      const finish = (): void => {
         const now = messages.get(message.id)
         if (now?.state === 'running' && now.session_id === null) messages.end([message], 'answered', `/${name}`)
         if (now?.state !== 'stopped') say(reply)
-      })
+      }
+      try {
+        if (!tasks.signal.aborted) await onceThereIsRoom(tasks, () => store.transaction(finish))
+      } finally {
+        this.#running.delete(message.id)
+      }
     })
   }
 

@@ -1,7 +1,8 @@
 import { type Cancel, type Clock, HOUR, MINUTE } from './clock.ts'
 import type { Log } from './log.ts'
+import { isOutOfRoom } from './room.ts'
 import { nextRun } from './schedule/calendar.ts'
-import { db, fixed, type Store } from './store/store.ts'
+import { db, type Store } from './store/store.ts'
 
 export type When = { readonly at: number } | { readonly cron: string; readonly timeZone: string }
 
@@ -54,7 +55,7 @@ export class Scheduler {
       .selectFrom('jobs')
       .selectAll()
       .where('kind', 'in', [...this.#handlers.keys()])
-    return this.#store.get(known.orderBy('due_at').limit(fixed(1)))
+    return this.#store.get(known.orderBy('due_at').limit(1))
   }
 
   #arm(): void {
@@ -81,6 +82,7 @@ export class Scheduler {
       } catch (error) {
         this.#log.error(`job ${job.key} failed, and will be tried again`, error)
         this.#cancel = this.#clock.after(MINUTE, () => this.#fire())
+        if (isOutOfRoom(error)) return
         move(now + HOUR)
       }
     }

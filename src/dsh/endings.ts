@@ -1,4 +1,5 @@
 import type { ModelFailure, PastTurn, TurnEnd } from '../core/harness.ts'
+import { isOutOfRoom } from '../core/room.ts'
 import type { Block, EndReason, SessionEvent } from './types.ts'
 
 const FAILURES: Readonly<Record<string, ModelFailure>> = {
@@ -40,6 +41,8 @@ export function endOf({ kind, reason, error }: EndReason, text: string): TurnEnd
       return { kind: 'cut-off' }
     default:
       if (error?.code === 'EMPTY_RESPONSE') return { kind: 'completed', text }
+      // dsh stops a turn whose log it cannot write.
+      if (error?.status === undefined && isOutOfRoom(error?.message)) return { kind: 'cut-off' }
       return {
         kind: 'failed',
         failure: FAILURES[error?.code ?? ''] ?? 'other',

@@ -8,6 +8,7 @@ import { describe } from '../i18n.ts'
 import { unstage } from '../media/stage.ts'
 import { strings as mediaStrings } from '../media/strings.ts'
 import { transferMs } from '../media/transfer.ts'
+import { onceThereIsRoom } from '../room.ts'
 import type { Bubble, Chat, Ticket } from '../store/tables.ts'
 import { within } from '../tasks.ts'
 import { plainText } from '../text/markup.ts'
@@ -167,14 +168,19 @@ export class Courier {
     } catch (error) {
       const failure = error instanceof SendError ? error : new SendError('unknown', describe(error))
       this.#bot.log.warn(`a send to chat ${chat.id} failed (${failure.kind})`, failure)
-      return store.transaction(() => this.#failed(head, batch, attempt, repeat, failure))
+      return this.#record(() => this.#failed(head, batch, attempt, repeat, failure))
     }
-    return store.transaction(() => {
+    return this.#record(() => {
       if (receipt.unconfirmed) this.#finish(batch, 'uncertain', 'unconfirmed')
       else this.#finish(batch, 'sent', null, receipt.ids)
       const spent = attempt.announcesMore && !channel.budget?.paid && tickets.sendsLeft(chat) === 0
       return spent ? this.#hold('budget') : 'again'
     })
+  }
+
+  /** Only this process knows what became of the send. */
+  #record(outcome: () => Next): Promise<Next> {
+    return onceThereIsRoom(this.#bot.tasks, () => this.#bot.store.transaction(outcome))
   }
 
   #failed(head: Bubble, batch: readonly Bubble[], attempt: Attempt, repeat: boolean, error: SendError): Next {
@@ -251,10 +257,9 @@ export class Courier {
 
   /** Repeating it could show it twice, so the chat is told instead, and may ask for it. */
   #unknowable(batch: readonly Bubble[]): Next {
-    const { chat } = this.#route
-    const lost = batch.find(({ purpose, message_id }) => purpose === 'reply' && message_id !== null)
     return this.#bot.store.transaction(() => {
-      if (lost) this.#bot.outbox.doubt(chat)
+      for (const { purpose, message_id } of batch)
+        if (purpose === 'reply' && message_id !== null) this.#bot.outbox.doubts.raise(message_id)
       return this.#finish(batch, 'uncertain', 'response-lost')
     })
   }

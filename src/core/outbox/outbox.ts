@@ -12,9 +12,9 @@ import { within } from '../tasks.ts'
 import type { Attempt } from './attempt.ts'
 import { Bubbles, fileOf, UNSENT } from './bubbles.ts'
 import { Courier, type Next } from './courier.ts'
+import { Doubts } from './doubts.ts'
 import { Pace } from './pace.ts'
 import { Previews } from './previews.ts'
-import { strings } from './strings.ts'
 import { Tickets } from './tickets.ts'
 
 export interface PostOptions {
@@ -23,8 +23,6 @@ export interface PostOptions {
   readonly messageId?: number | undefined
   readonly buttons?: readonly Button[] | undefined
 }
-
-const DOUBT_AFTER_MS = 30 * SECOND
 
 /** One chat's sending. It exists only while there is something to send or a pace to remember. */
 interface Queue {
@@ -41,6 +39,7 @@ interface Queue {
 export class Outbox {
   readonly tickets: Tickets
   readonly previews: Previews
+  readonly doubts: Doubts
   readonly #bot: Bot
   readonly #bubbles: Bubbles
   readonly #queues = new Map<number, Queue>()
@@ -51,6 +50,7 @@ export class Outbox {
     this.#bot = bot
     this.tickets = new Tickets(bot)
     this.previews = new Previews(bot)
+    this.doubts = new Doubts(bot)
     this.#bubbles = new Bubbles(bot)
   }
 
@@ -115,29 +115,13 @@ export class Outbox {
     this.#wake(chat.id)
   }
 
-  /** Tells the chat that an answer may not have arrived. Not at once, as that would go the way of the answer. */
-  doubt(chat: Chat): void {
-    const { scheduler, clock } = this.#bot
-    scheduler.set(`doubt:${chat.id}`, 'doubt', { at: clock.now() + DOUBT_AFTER_MS }, chat.id)
-  }
-
   /** Starts what runs by the clock. */
   start(): void {
-    const { scheduler, chats, messages } = this.#bot
-    scheduler.handle('doubt', (chatId) => {
-      const chat = chats.get(Number(chatId))
-      const last = messages.lastTurn(chat).at(-1)
-      // Somebody who has gone on talking, or has asked for it again, needs no telling.
-      if (
-        last &&
-        messages.open(chat).length === 0 &&
-        this.#doubtful(last.id).some(({ state }) => state === 'uncertain')
-      )
-        this.post(chat, strings.mayBeLost)
-    })
+    this.doubts.start()
   }
 
-  #doubtful(messageId: number): Bubble[] {
+  /** The bubbles of a reply that did not arrive, or may not have. */
+  doubtful(messageId: number): Bubble[] {
     const reply = db.selectFrom('outbox').selectAll().where('message_id', '=', messageId)
     return this.#bot.store.all(
       reply.where('state', 'in', ['uncertain', 'failed']).where('reason', 'is not', 'revoked').orderBy('id'),
@@ -195,7 +179,7 @@ export class Outbox {
 
   /** Sends again those bubbles of a reply that did not arrive, or may not have. Returns whether there were any. */
   resend(chat: Chat, messageId: number): boolean {
-    const bubbles = this.#doubtful(messageId)
+    const bubbles = this.doubtful(messageId)
     for (const bubble of bubbles) {
       const { text, rendered, file, buttons, message_id } = bubble
       this.#bubbles.update(bubble, { message_id: null })

@@ -30,13 +30,13 @@ export const strings = {
     ja: '回答の一部がチャットサービスに拒否されました。言い換えを頼むか、/retry を送ってください。',
     ko: '채팅 서비스가 답의 일부를 거부했습니다. 다르게 말해 달라고 하거나 /retry 를 보내 주세요.',
   },
-  mayBeLost: {
-    en: 'The connection broke while I was answering. If the answer did not reach you, send /retry.',
-    'zh-TW': '回覆時連線中斷了。如果你沒收到回覆，請傳送 /retry。',
-    'zh-CN': '回复时连接中断了。如果你没收到回复，请发送 /retry。',
-    ja: '返信中に接続が切れました。回答が届いていなければ /retry を送ってください。',
-    ko: '답하는 도중 연결이 끊겼습니다. 답을 받지 못했다면 /retry 를 보내 주세요.',
-  },
+  mayBeLost: (words: string): Localized => ({
+    en: `The connection broke while I was answering “${words}”. If the answer did not reach you, send /retry.`,
+    'zh-TW': `回覆「${words}」時連線中斷了。如果你沒收到回覆，請傳送 /retry。`,
+    'zh-CN': `回复“${words}”时连接中断了。如果你没收到回复，请发送 /retry。`,
+    ja: `「${words}」への返信中に接続が切れました。回答が届いていなければ /retry を送ってください。`,
+    ko: `“${words}”에 답하는 도중 연결이 끊겼습니다. 답을 받지 못했다면 /retry 를 보내 주세요.`,
+  }),
 } as const
 
 const fetchLabel: Localized = {

@@ -98,11 +98,11 @@ export const strings = {
     ko: '(답이 길이 제한에 도달했습니다. 계속하라고 말해 주세요.)',
   },
   cutOff: {
-    en: 'A restart cut off your request, and part of it may already have been carried out. Send /retry if I should take it up again.',
-    'zh-TW': '重新啟動中斷了你的請求，其中一部分可能已經執行。若要我重新處理，請傳送 /retry。',
-    'zh-CN': '重启中断了你的请求，其中一部分可能已经执行。如果要我重新处理，请发送 /retry。',
-    ja: '再起動で依頼が中断されました。一部はすでに実行された可能性があります。やり直す場合は /retry を送ってください。',
-    ko: '재시작으로 요청이 중단되었고 일부는 이미 실행되었을 수 있습니다. 다시 진행하려면 /retry 를 보내 주세요.',
+    en: 'A restart or a full disk cut off your request, and part of it may already have been carried out. Send /retry if I should take it up again.',
+    'zh-TW': '重新啟動或磁碟已滿中斷了你的請求，其中一部分可能已經執行。若要我重新處理，請傳送 /retry。',
+    'zh-CN': '重启或磁盘已满中断了你的请求，其中一部分可能已经执行。如果要我重新处理，请发送 /retry。',
+    ja: '再起動またはディスクの空き不足で依頼が中断されました。一部はすでに実行された可能性があります。やり直す場合は /retry を送ってください。',
+    ko: '재시작 또는 디스크 공간 부족으로 요청이 중단되었고 일부는 이미 실행되었을 수 있습니다. 다시 진행하려면 /retry 를 보내 주세요.',
   },
   commandCutOff: {
     en: 'A restart cut off that command. Please send it again.',

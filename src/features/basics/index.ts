@@ -51,6 +51,7 @@ export const basics: Feature = {
     })
 
     commands.add(info.retry, ({ chat, role, message }) => {
+      if (outbox.doubts.resend(chat)) return undefined
       if (workIn(chat).length > 0) return strings.busy
       const turn = messages.lastTurn(chat)
       const last = turn.at(-1)
