@@ -4,6 +4,7 @@ import type { Bot } from './bot.ts'
 import { errorCode, Problem } from './i18n.ts'
 import { freeName, safeName } from './media/names.ts'
 import { expand, isWithin } from './paths.ts'
+import { Queues } from './queues.ts'
 import type { Chat, Reach } from './store/tables.ts'
 
 /** Its message is fit for a confined agent to read. */
@@ -39,7 +40,7 @@ export async function bytesIn(folder: string): Promise<number> {
 /** The way for a confined agent's tools into their chat's folder. */
 export class Folders {
   readonly #bot: Bot
-  readonly #tails = new Map<number, Promise<unknown>>()
+  readonly #queues = new Queues<number>()
 
   constructor(bot: Bot) {
     this.#bot = bot
@@ -62,12 +63,7 @@ export class Folders {
 
   /** The same turn-taking for the bot's own work in a chat's folder. Its errors are not fit for an agent. */
   enter<T>(chat: Chat, reach: Reach, work: (folder: string) => Promise<T>): Promise<T> {
-    const done = Promise.resolve(this.#tails.get(chat.id)).then(() => work(this.#bot.chats.folderOf(chat, reach)))
-    const tail: Promise<unknown> = done
-      .catch(() => {})
-      .finally(() => this.#tails.get(chat.id) === tail && this.#tails.delete(chat.id))
-    this.#tails.set(chat.id, tail)
-    return done
+    return this.#queues.run(chat.id, () => work(this.#bot.chats.folderOf(chat, reach)))
   }
 
   /** Runs `work` on the file that an agent names, at any reach, if that agent may read it. */

@@ -13,17 +13,7 @@ const MAX_GROWTH = Math.min(
 /** The work needed more memory than it may have. */
 export class TooHeavy extends Error {}
 
-/** Lets costly work run one piece at a time, in the order of asking. */
-export class Turnstile {
-  #tail: Promise<unknown> = Promise.resolve()
-
-  async pass<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
-    const before = this.#tail
-    const done = unlessAborted(before, signal).then(work)
-    this.#tail = Promise.allSettled([before, done]).then(() => {})
-    return done
-  }
-}
+export { Turnstile } from './queues.ts'
 
 /**
  * Runs a long computation off the event loop that we share with dsh, in a thread that ends with it and gives its

@@ -3,7 +3,7 @@ import type { ToolDefinition } from '../core/harness.ts'
 import type { Reach } from '../core/store/tables.ts'
 import { warningFor } from '../core/text/material.ts'
 import { textOf } from './endings.ts'
-import { isConfined, lent, RELAYED, reachOf } from './ids.ts'
+import { isConfined, lent, ownReach, RELAYED, reachOf } from './ids.ts'
 import type { Agent, Context, Events, Services } from './types.ts'
 
 const CHAT_STYLE =
@@ -42,6 +42,7 @@ export class Policy {
         const reach = reachOf(ctx, agent)
         if (name === 'exit_plan_mode' && agent && lent.has(agent.session) && ctx.get('userQuestions')?.registerProvider)
           return 'A plan cannot be reviewed from a chat. Put it in your reply.'
+        if (!reach && this.#isForChats(name)) return `${name} works only in a turn that came from a chat.`
         const allowed = !reach || reach === 'host' || this.#tools.get(name)?.reaches.includes(reach)
         return allowed || (agent && this.lender?.allows(agent, name))
           ? undefined
@@ -85,31 +86,32 @@ export class Policy {
 
   #tryApply(agent: Agent): void {
     try {
-      this.apply(agent)
+      // A bound session keeps the tools that it was last offered, so that its requests begin alike whoever opens it.
+      const header: { config?: unknown; tools?: readonly { name: string }[] } = agent.session.requestHeader?.() ?? {}
+      if (reachOf(this.#ctx, agent) || header.tools?.some(({ name }) => this.#isForChats(name))) this.apply(agent)
     } catch {
       // The pre-step check refuses to run it.
     }
   }
 
-  /** Safe to call again. */
+  /** For an agent that a chat uses. One that is not ours keeps its prompt, and only gains tools. Safe to call again. */
   apply(agent: Agent, agentCtx = agent.ctx): void {
-    const reach = reachOf(this.#ctx, agent)
-    // A lent session keeps the prompt and the tools that it has at the desk.
-    if (!reach || lent.has(agent.session) || (reach === 'host' && agent.session.header.origin === 'subagent')) return
+    const reach = reachOf(this.#ctx, agent) ?? 'host'
+    if (reach === 'host' && agent.session.header.origin === 'subagent') return
     const tools = agentCtx.get('tools')
     const prompt = agentCtx.get('systemPrompt')
     if (!tools || !prompt) throw new Error('this dsh profile has no tools or systemPrompt service')
     let applied = this.#applied.get(agent)
     if (!applied) {
-      if (reach === 'host') {
-        prompt.section({ name: 'parley:chat', order: 100, text: CHAT_STYLE })
-        this.#hidePlanMode(tools)
-      } else {
+      if (reach !== 'host') {
         prompt.section({ name: 'parley:chat', order: 0, text: CONFINED_PROMPT, complete: true })
         prompt.suppressRuntimeContext()
         tools.restrict({ allow: [] })
         tools.presentAs?.('native')
         agentCtx.on('agent/pre-step', keepConversationOnly, { prepend: true })
+      } else if (ownReach(agent.session.id)) {
+        prompt.section({ name: 'parley:chat', order: 100, text: CHAT_STYLE })
+        this.#hidePlanMode(tools)
       }
       applied = new Set()
       this.#applied.set(agent, applied)
@@ -129,6 +131,12 @@ export class Policy {
     } catch {
       // This preset has no such tool.
     }
+  }
+
+  /** Whether an owner's agent has that tool only for the sake of a chat. */
+  #isForChats(name: string): boolean {
+    const reaches = this.#tools.get(name)?.reaches ?? []
+    return reaches.includes('host') && !reaches.includes('desk')
   }
 
   #toolsAt(reach: Reach, session: string): ToolDefinition[] {

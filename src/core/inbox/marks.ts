@@ -1,13 +1,14 @@
 import type { Bot } from '../bot.ts'
 import type { Mark } from '../channel.ts'
 import { refOf } from '../chats.ts'
+import { Queues } from '../queues.ts'
 import type { Message } from '../store/tables.ts'
 
 /** Reactions that show where a message stands. They are a courtesy: one that fails is not tried again. */
 export class Marks {
   readonly #bot: Bot
   /** Per chat, so that a message's marks land in order and a burst stays within the platform's rate. */
-  readonly #tails = new Map<number, Promise<void>>()
+  readonly #queues = new Queues<number>()
 
   constructor(bot: Bot) {
     this.#bot = bot
@@ -19,14 +20,8 @@ export class Marks {
     const chat = chats.get(chat_id)
     const channel = accounts.get(chat.account_id)?.channel
     if (!channel?.mark || remote_id === null) return false
-    store.afterCommit(() => {
-      const tail: Promise<void> = Promise.resolve(this.#tails.get(chat_id))
-        .then(() => channel.mark?.(refOf(chat), remote_id, mark))
-        .catch(() => {})
-        .finally(() => this.#tails.get(chat_id) === tail && this.#tails.delete(chat_id))
-      this.#tails.set(chat_id, tail)
-      tasks.run('marking', () => tail)
-    })
+    const show = (): Promise<unknown> => this.#queues.run(chat_id, () => channel.mark?.(refOf(chat), remote_id, mark))
+    store.afterCommit(() => tasks.run('marking', () => show().catch(() => {})))
     return true
   }
 }

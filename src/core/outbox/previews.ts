@@ -3,6 +3,7 @@ import type { Bot } from '../bot.ts'
 import type { PreviewView } from '../channel.ts'
 import { refOf } from '../chats.ts'
 import { backoff, SECOND, sleep } from '../clock.ts'
+import { Queues } from '../queues.ts'
 import { State } from '../store/state.ts'
 import type { Chat } from '../store/tables.ts'
 import { within } from '../tasks.ts'
@@ -11,19 +12,15 @@ const REMOVAL_TRIES = 25
 /** An answer waits no longer than this for the preview that it replaces to go. */
 const CLEARING_MS = 2 * SECOND
 
-interface Slot {
-  handle: string | undefined
-  /** Calls about one chat's preview go one at a time, so that none lands after the answer. */
-  tail: Promise<unknown>
-}
-
 /**
  * The one preview that a chat may be showing. It is never the answer: that is sent as a new message, which
  * notifies the phone as an edit would not. Previews are recorded, so that a crash leaves none standing.
  */
 export class Previews {
   readonly #bot: Bot
-  readonly #slots = new Map<number, Slot>()
+  readonly #handles = new Map<number, string>()
+  /** Calls about one chat's preview go one at a time, so that none lands after the answer. */
+  readonly #calls = new Queues<number>()
 
   constructor(bot: Bot) {
     this.#bot = bot
@@ -34,32 +31,29 @@ export class Previews {
   }
 
   show(chat: Chat, view: PreviewView): Promise<void> {
-    const slot = this.#slots.get(chat.id) ?? { handle: undefined, tail: Promise.resolve() }
-    this.#slots.set(chat.id, slot)
-    const shown = slot.tail.then(async () => {
-      const before = slot.handle
-      slot.handle = await this.#bot.accounts.get(chat.account_id)?.channel?.preview?.show(refOf(chat), view, before)
-      if (slot.handle === before) return
-      if (slot.handle !== undefined) this.#standing(chat.account_id).set(slot.handle, chat.id)
+    return this.#calls.run(chat.id, async () => {
+      const before = this.#handles.get(chat.id)
+      const handle = await this.#bot.accounts.get(chat.account_id)?.channel?.preview?.show(refOf(chat), view, before)
+      if (handle === before) return
+      if (handle === undefined) this.#handles.delete(chat.id)
+      else {
+        this.#handles.set(chat.id, handle)
+        this.#standing(chat.account_id).set(handle, chat.id)
+      }
       if (before !== undefined) this.#bot.tasks.run('removing a preview', () => this.#remove(chat, before))
     })
-    slot.tail = shown.catch(() => {})
-    return shown
   }
 
   /** Takes the chat's preview down, if it has one. It never rejects. */
   clear(chat: Chat): Promise<unknown> | undefined {
     const { clock, tasks } = this.#bot
-    const slot = this.#slots.get(chat.id)
-    if (!slot) return undefined
-    const cleared = slot.tail.then(async () => {
-      const { handle } = slot
-      slot.handle = undefined
+    if (!this.#handles.has(chat.id) && !this.#calls.pending(chat.id)) return undefined
+    const cleared = this.#calls.run(chat.id, async () => {
+      const handle = this.#handles.get(chat.id)
+      this.#handles.delete(chat.id)
       if (handle === undefined) return
       await new Promise<void>((tried) => tasks.run('removing a preview', () => this.#remove(chat, handle, tried)))
     })
-    slot.tail = cleared
-    void cleared.then(() => slot.tail === cleared && this.#slots.delete(chat.id))
     return within(clock, CLEARING_MS, tasks.signal, () => cleared).catch(() => {})
   }
 
@@ -67,7 +61,7 @@ export class Previews {
   sweep(account: Account): void {
     const { chats, tasks } = this.#bot
     for (const [handle, chatId] of this.#standing(account.id).entries<number>()) {
-      if (this.#slots.get(chatId)?.handle !== handle)
+      if (this.#handles.get(chatId) !== handle)
         tasks.run('removing a preview', () => this.#remove(chats.get(chatId), handle))
     }
   }

@@ -1,5 +1,6 @@
 import type { Bot } from '../../core/bot.ts'
 import { localTime, MINUTE } from '../../core/clock.ts'
+import { Turnstile } from '../../core/queues.ts'
 import { db } from '../../core/store/store.ts'
 import { within } from '../../core/tasks.ts'
 import { asMaterial } from '../../core/text/material.ts'
@@ -14,7 +15,7 @@ const SYSTEM =
 export class Review {
   readonly #bot: Bot
   readonly #facts: Facts
-  #tail: Promise<unknown> = Promise.resolve()
+  readonly #turnstile = new Turnstile()
 
   constructor(bot: Bot, facts: Facts) {
     this.#bot = bot
@@ -23,9 +24,7 @@ export class Review {
 
   /** Reviews all that is kept for `contactId`, or without one, wherever something has changed. */
   run(contactId?: number): Promise<Reviewed> {
-    const done = this.#tail.then(() => this.#run(contactId))
-    this.#tail = done.catch(() => {})
-    return done
+    return this.#turnstile.pass(this.#bot.tasks.signal, () => this.#run(contactId))
   }
 
   async #run(contactId: number | undefined): Promise<Reviewed> {
