@@ -1,5 +1,6 @@
-// Prints the benchmark's table. Arguments choose among the scenarios by name; `torture` runs that instead.
+// Prints the benchmark's table. Arguments choose among the scenarios by name; `features`, `torture` and `soak` run those instead.
 import { cpus } from 'node:os'
+import { features } from './features.ts'
 import * as scenarios from './scenarios.ts'
 import { soak } from './soak.ts'
 import { Stage } from './stage.ts'
@@ -8,6 +9,10 @@ import { longTorture } from './torture.ts'
 const wanted = process.argv.slice(2)
 if (wanted[0] === 'torture') process.exit((await longTorture(wanted.slice(1))) ? 0 : 1)
 if (wanted[0] === 'soak') process.exit((await soak(wanted.slice(1))) ? 0 : 1)
+if (wanted[0] === 'features') {
+  await features(wanted.slice(1))
+  process.exit()
+}
 const unknown = wanted.filter((name) => !(name in scenarios))
 if (unknown.length > 0) throw new Error(`No scenario ${unknown}. There are: ${Object.keys(scenarios).join(', ')}`)
 
