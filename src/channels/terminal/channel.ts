@@ -23,10 +23,7 @@ import { Transcript } from './transcript.ts'
 const SIGNS = /(https?:\/\/\S+|(?<=[\p{L}\p{N}])_(?=[\p{L}\p{N}]))|[\\`*_~<>#]/gu
 
 /** The client parses this again, so text is escaped. */
-export const markup: Markup = {
-  ...commonMark,
-  text: (value) => value.replace(SIGNS, (sign, kept) => kept ?? `\\${sign}`),
-}
+export const markup: Markup = { ...commonMark, text: (value) => value.replace(SIGNS, (sign, kept) => kept ?? `\\${sign}`) }
 
 function attachment(path: string): Attachment {
   return { kind: /\.(png|jpe?g|gif|webp)$/i.test(path) ? 'picture' : 'file', name: basename(path), source: { path } }
