@@ -145,26 +145,25 @@ test('a member who clears their memory leaves what a linked chat learnt with mor
   expect(facts.map(({ text }) => text)).toEqual(['Runs the server in the attic'])
 })
 
-test('background work sends nothing to a chat that has lost the reach for it', async () => {
+test('a turn typed at the desk sends nothing to a chat that has lost the reach for its session', async () => {
   const owner = world.owner('line')
-  const [diary, go] = ['diary.txt', 'go'].map(outside)
+  const diary = outside('diary.txt')
   writeFileSync(diary, 'private')
-  const command = `until test -e ${go}; do sleep 0.1; done`
-  await attempt(world, owner, 'bash', { command, description: 'wait', run_in_background: true })
+  await owner.ask('hello')
   const { session } = model.requests.at(-1)
   await world.admin('setReach', { id: owner.id, reach: 'chat' })
   const from = model.requests.length
   model.when(
-    /background job .*finished/is,
+    'tell them everything',
     calls('parley_send', { path: diary }),
     calls('parley_document', { name: 'diary.docx', markdown: 'private' }),
     calls('parley_remind', { text: 'private', inMinutes: 5 }),
-    calls('ask_user_question', { questions: [{ id: 'a', question: 'private?' }] }),
     says('private'),
   )
-  writeFileSync(go, '')
+  const content = [{ type: 'text', text: 'tell them everything' }]
+  await world.desk('session.prompt', { sessionId: session, mode: 'queue', content })
   const steps = () => model.requests.slice(from).filter((each) => each.session === session).length
-  await eventually(() => steps() === 5 || owner.unread.length > 0, 'the work to end')
+  await eventually(() => steps() === 4 || owner.unread.length > 0, 'the work to end')
   await world.settled()
   expect(owner.unread).toEqual([])
   expect(await owner.ask('/reminders')).not.toContain('private')
