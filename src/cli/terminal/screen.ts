@@ -25,6 +25,7 @@ import { inert } from './inert.ts'
 import { fileAt, message, tap } from './input.ts'
 import { strings } from './strings.ts'
 import { accent, dim, editorTheme, good, warning } from './theme.ts'
+import { dropTornReports } from './torn.ts'
 
 const LIGHTS = { ready: good, working: accent, asking: warning, offline: warning }
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFractionDigits: 1 })
@@ -71,6 +72,7 @@ class Screen {
       ]),
     )
     this.#tui.setFocus(this.#editor)
+    this.#tui.addInputListener(dropTornReports())
     this.#tui.addInputListener((key) => (!isKeyRelease(key) && this.#takes(key) ? { consume: true } : undefined))
   }
 
