@@ -301,10 +301,11 @@ export interface ChannelEnv {
   /** Resolves a secret setting, and keeps its value out of the logs. */
   reveal(key: string, secret: Secret): Promise<string>
   /**
-   * Stores the events, together with whatever `alongside` puts in `state`, such as a cursor.
+   * Stores the events, together with whatever `alongside` puts in `state`, such as a cursor. It is told how
+   * many of them were not repeats.
    * Acknowledge them to the platform only once this has resolved.
    */
-  receive(events: readonly InboundEvent[], alongside?: () => void): Promise<void>
+  receive(events: readonly InboundEvent[], alongside?: (taken: number) => void): Promise<void>
   report(health: Health): void
   /** Serves this account's webhook until `signal` aborts. Resolves once it is listening. */
   serveWebhook(handler: WebhookHandler): Promise<void>

@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process'
-import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { openSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { calls, fails, gate, says } from '../simulators/model.ts'
 import { eventually, root } from '../support/dsh.ts'
+import { png } from '../support/files.ts'
 import { Tmux } from '../support/tmux.ts'
 import { openWorld, sharedWorld } from '../support/worlds.ts'
 
@@ -97,6 +98,19 @@ describe('fullscreen', () => {
     await tmux.shows(/1-2\.txt[\s\S]*Both sent/)
     for (const name of ['筆記 1.txt', '筆記 1-2.txt'])
       expect(readFileSync(world.path('user', 'Downloads', name), 'utf8')).toBe('ATTACHED-WORDS')
+  })
+
+  test('a picture is taken as one, and NO_COLOR is obeyed', async () => {
+    using tmux = new Tmux(world)
+    writeFileSync(world.path('user', 'cat.png'), png())
+    tmux.enter('export NO_COLOR=1')
+    tmux.command('chat --attach cat.png')
+    await tmux.shows('+ cat.png')
+    model.when('what is this', says('# A cat\n\n```js\nconst cat = 1\n```'))
+    tmux.enter('what is this')
+    await tmux.shows(/const cat[\s\S]*connected/)
+    expect((await model.asked('what is this')).prompt).toMatch(/picture.*cat\.png/is)
+    expect(tmux.painted).not.toMatch(/\[(\d+;)*[39][0-8][;m]/)
   })
 
   test('Esc stops a turn', async () => {
@@ -215,6 +229,19 @@ test('with no bot running it starts one, which outlives it', async () => {
 })
 
 describe('printing', () => {
+  test('what a client sends twice is shown and answered once, even after a restart', async () => {
+    const input = { type: 'message', id: 'sent-twice', text: 'only once' }
+    const said = async () =>
+      (await world.admin('readTerminal', { after: 0 })).entries.filter(({ id }) => id === input.id)
+    for (const _ of [1, 2]) await world.admin('writeTerminal', input)
+    expect(await said()).toHaveLength(1)
+    await world.settled()
+    await world.restart()
+    await world.admin('writeTerminal', input)
+    await world.settled()
+    expect([await said(), model.about('only once').length]).toEqual([[], 1])
+  })
+
   test('-p prints the answer alone', async () => {
     model.when('print this', says('Use `a_b`, **not** a_b or 2 * 3.\u001b[2J'))
     expect(await world.cli('-p', 'print this')).toEqual({ code: 0, output: 'Use `a_b`, **not** a_b or 2 * 3.\n' })
@@ -224,6 +251,11 @@ describe('printing', () => {
     const piped = world.command()
     piped.child.stdin.end('from a pipe\n')
     expect([await piped.exited, piped.output]).toEqual([0, 'echo: from a pipe\n'])
+    writeFileSync(world.path('user', 'diff.txt'), 'PIPED-WORDS\n')
+    const both = world.spawn([join(root, 'lib', 'cli.js'), '-p', 'review'], {
+      stdio: [openSync(world.path('user', 'diff.txt'), 'r'), 'pipe', 'pipe'],
+    })
+    expect([await both.exited, both.output]).toEqual([0, 'echo: review\n\nPIPED-WORDS\n'])
     expect(await world.cli()).toMatchObject({ code: 1, output: expect.stringContaining('nothing to send') })
   })
 

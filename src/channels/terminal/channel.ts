@@ -23,7 +23,10 @@ import { Transcript } from './transcript.ts'
 const SIGNS = /(https?:\/\/\S+|(?<=[\p{L}\p{N}])_(?=[\p{L}\p{N}]))|[\\`*_~<>#]/gu
 
 /** The client parses this again, so text is escaped. */
-export const markup: Markup = { ...commonMark, text: (value) => value.replace(SIGNS, (sign, kept) => kept ?? `\\${sign}`) }
+export const markup: Markup = {
+  ...commonMark,
+  text: (value) => value.replace(SIGNS, (sign, kept) => kept ?? `\\${sign}`),
+}
 
 function attachment(path: string): Attachment {
   return { kind: /\.(png|jpe?g|gif|webp)$/i.test(path) ? 'picture' : 'file', name: basename(path), source: { path } }
@@ -49,7 +52,6 @@ async function save(file: OutFile, folder: string): Promise<string> {
 
 export function openTerminal({ saveTo }: Settings, env: ChannelEnv): Channel {
   const transcript = new Transcript(env)
-  const written = new Set<string>()
   return {
     async run() {
       env.report({ state: 'receiving' })
@@ -82,14 +84,10 @@ export function openTerminal({ saveTo }: Settings, env: ChannelEnv): Channel {
       if (mark !== 'taken') transcript.show()
     },
     local: {
-      async write(input) {
-        if (written.has(input.id)) return
-        const said = (): void => {
-          written.add(input.id)
-          if (input.type === 'message') transcript.add({ ...input, type: 'said' })
-        }
-        await env.receive([eventOf(input)], said)
-      },
+      write: (input) =>
+        env.receive([eventOf(input)], (taken) => {
+          if (taken > 0 && input.type === 'message') transcript.add({ ...input, type: 'said' })
+        }),
       wait: (cursor, waitMs) => transcript.wait(cursor, waitMs),
       read: (cursor) => transcript.read(cursor),
     },
