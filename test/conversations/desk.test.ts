@@ -150,6 +150,30 @@ describe('one conversation on desk and phone', () => {
     expect(owner.unread).toEqual([])
   })
 
+  test("a bound session gains the chat's tools once, and keeps them whoever opens it next", async () => {
+    const id = await atDesk('gains', 'equipped')
+    const before = last().body
+    const owner = await boundTo('equipped', 'wechat')
+    const path = `${world.home}-minutes.txt`
+    writeFileSync(path, 'agreed')
+    model.when('send the minutes', calls('parley_send', { path }), says('Sent.'))
+    await owner.say('send the minutes')
+    expect((await owner.nextFile()).bytes.toString()).toBe('agreed')
+    await world.settled()
+    const { body } = model.about('send the minutes')[0]
+    expect(body.messages[0]).toEqual(before.messages[0])
+    expect(body.tools).toEqual(expect.arrayContaining(before.tools))
+    await world.restart('SIGTERM')
+    model.when('send from the desk', calls('parley_send', { path }), says('Not sent.'))
+    const atTheDesk = await type(id, 'send from the desk')
+    expect(atTheDesk.toolResult).toContain('only in a turn that came from a chat')
+    await owner.say('and from the phone')
+    for (const later of [atTheDesk, await model.asked('and from the phone')])
+      expect(later.body.tools).toEqual(body.tools)
+    await atDesk('gains', 'never bound')
+    expect(last().body.tools).toEqual(before.tools)
+  })
+
   test("a subagent that a chat's turn starts in a bound session has the walls too, and its result is delivered", async () => {
     await atDesk('children', 'delegating')
     const owner = await boundTo('delegating')
