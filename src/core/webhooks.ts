@@ -5,7 +5,8 @@ import {
   type Server,
   type ServerResponse,
 } from 'node:http'
-import type { Clock } from './clock.ts'
+import { SendError } from './channel.ts'
+import { type Clock, MINUTE } from './clock.ts'
 import type { Config } from './config/config.ts'
 import { close, listen, readBody } from './http.ts'
 import { describe, type Localized, Problem } from './i18n.ts'
@@ -15,6 +16,9 @@ import type { Paths } from './paths.ts'
 
 /** Returns the HTTP status. */
 export type WebhookHandler = (body: Buffer, headers: IncomingHttpHeaders) => Promise<number>
+
+/** How long files wait for a tunnel that is starting, or being started again. */
+const TUNNEL_PATIENCE_MS = 5 * MINUTE
 
 const cannotListen = (port: number, detail: string): Localized => ({
   en: `Cannot listen for webhooks on port ${port} (${detail}). Stop the program that uses it, or change webhook.port.`,
@@ -27,7 +31,8 @@ const cannotListen = (port: number, detail: string): Localized => ({
 /** The one listener that may be made public. It has a port of its own, so that a tunnel never exposes dsh. */
 export class Webhooks {
   /** While a tunnel is wanted: its address once that answers, or else why nothing arrives. */
-  tunnel: { readonly url?: string; readonly problem?: Localized } | undefined
+  tunnel: { readonly url?: string; readonly problem?: Localized; readonly downSince?: number } | undefined
+  readonly #clock: Clock
   readonly #config: Config
   readonly #log: Log
   readonly #shelf: Shelf
@@ -36,6 +41,7 @@ export class Webhooks {
 
   constructor({ config, log, paths, clock }: { config: Config; log: Log; paths: Paths; clock: Clock }) {
     this.#shelf = new Shelf({ paths, clock })
+    this.#clock = clock
     this.#config = config
     this.#log = log
   }
@@ -49,7 +55,9 @@ export class Webhooks {
   /** The way to give a staged file a public address, if the bot has one. */
   get publisher(): ((path: string) => Promise<string>) | undefined {
     const base = this.#config.settings.webhook.publicUrl ?? this.tunnel?.url
-    return base ? async (path) => `${base}/media/${await this.#shelf.put(path)}` : undefined
+    if (base) return async (path) => `${base}/media/${await this.#shelf.put(path)}`
+    const isAwaited = this.#clock.now() - (this.tunnel?.downSince ?? 0) < TUNNEL_PATIENCE_MS
+    return isAwaited ? () => Promise.reject(new SendError('retry', 'the tunnel is down')) : undefined
   }
 
   async serve(account: string, handler: WebhookHandler, signal: AbortSignal): Promise<void> {
