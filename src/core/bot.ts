@@ -27,6 +27,7 @@ import type { Store } from './store/store.ts'
 import type { Tasks } from './tasks.ts'
 import { Conversations } from './turns/conversations.ts'
 import { Notes } from './turns/notes.ts'
+import { Reasoning } from './turns/reasoning.ts'
 import { Webhooks } from './webhooks.ts'
 
 /** A feature registers its commands, tools and jobs with the bot, which ends them all when it stops. */
@@ -51,6 +52,7 @@ export interface Bot extends Foundation {
   readonly events: Events
   readonly methods: Methods
   readonly notes: Notes
+  readonly reasoning: Reasoning
   readonly scheduler: Scheduler
   readonly webhooks: Webhooks
   readonly accounts: Accounts
@@ -78,6 +80,7 @@ export function createBot(foundation: Foundation): Bot {
     events: new Events(),
     methods: new Methods(),
     notes: new Notes(bot),
+    reasoning: new Reasoning(bot),
     scheduler: new Scheduler(bot),
     webhooks: new Webhooks(bot),
     accounts: new Accounts(bot),

@@ -1,0 +1,48 @@
+import type { Bot } from '../bot.ts'
+import { DEEPSEEK_PROVIDER, type ModelChoice } from '../desk.ts'
+import type { TurnEvent } from '../harness.ts'
+import { State } from '../store/state.ts'
+import { beginsInReasoning } from '../text/clean.ts'
+
+/** After reasoning has shown in a model's text, this many responses without any earn its trust back. */
+const PROBATION = 3
+
+/**
+ * Some servers' templates open the model's reasoning for it, so that it streams as text and only a `</think>` tells
+ * that it was not the answer. By then it would have been shown. So each model is judged by its earlier responses.
+ */
+export class Reasoning {
+  readonly #bot: Bot
+  /** By model, how many more responses it is not trusted for. Read from the store once. */
+  readonly #doubts = new Map<string, number>()
+
+  constructor(bot: Bot) {
+    this.#bot = bot
+  }
+
+  /** Passes a turn's events on to `watch`, supplying the opening tag where it may be missing. No answer is changed. */
+  guard(chosen: ModelChoice | undefined, watch: (event: TurnEvent) => void): (event: TurnEvent) => void {
+    const { harness, store } = this.#bot
+    const model = chosen ?? harness.desk.defaultModel()
+    const key = [model?.provider, model?.model, model?.reasoningEffort].join(' ')
+    const state = new State(store, 'reasoning')
+    // DeepSeek's own service sends reasoning apart. Any other model has to show that once.
+    const doubt = (): number =>
+      this.#doubts.get(key) ?? state.get<number>(key) ?? (model?.provider === DEEPSEEK_PROVIDER ? 0 : 1)
+    this.#doubts.set(key, doubt())
+    let begun = false
+    return (event) => {
+      if (event.type === 'request') begun = false
+      if (event.type === 'delta' && event.text && !begun) {
+        begun = true
+        if (doubt() > 0) return watch({ ...event, text: `<think>${event.text}` })
+      }
+      watch(event)
+      if (event.type !== 'response' || !event.text.trim()) return
+      const left = beginsInReasoning(event.text) ? PROBATION : Math.max(0, doubt() - 1)
+      if (left === doubt()) return
+      this.#doubts.set(key, left)
+      state.set(key, left)
+    }
+  }
+}
