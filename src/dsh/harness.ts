@@ -4,6 +4,7 @@ import type { Config } from '../core/config/config.ts'
 import type { Harness, ToolDefinition } from '../core/harness.ts'
 import { errorCode } from '../core/i18n.ts'
 import type { Log } from '../core/log.ts'
+import { onceThereIsRoom } from '../core/room.ts'
 import type { Tasks } from '../core/tasks.ts'
 import { routeApprovals } from './approvals.ts'
 import { complete } from './complete.ts'
@@ -80,6 +81,9 @@ export function createHarness(
         const end = await feed.run(agent, message, watch, signal).finally(() => steering.delete(spec.id))
         // Words that a stopped turn never read would otherwise slip into the next.
         if (end.kind !== 'cut-off') for (const extra of added) agent.inbox.remove(extra)
+        // A turn that a full disk cut off cannot go on before there is room.
+        if (end.kind === 'cut-off')
+          await onceThereIsRoom(tasks, () => ctx.sessions.flush(agent.session)).catch(() => {})
         return end
       }
       try {

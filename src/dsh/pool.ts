@@ -2,6 +2,7 @@ import { type Cancel, MINUTE } from '../core/clock.ts'
 import type { Config } from '../core/config/config.ts'
 import { collectGarbage } from '../core/garbage.ts'
 import type { SessionSpec } from '../core/harness.ts'
+import { isOutOfRoom } from '../core/room.ts'
 import type { Tasks } from '../core/tasks.ts'
 import { hasBackgroundWork } from './background.ts'
 import type { Opener } from './opener.ts'
@@ -86,13 +87,23 @@ export class Pool {
   }
 
   #release(id: string): void {
-    const handle = this.#handles.get(id)
-    if (!handle) return
-    const { agent } = handle
-    // Disposing would abort a turn typed at the desk, or end the background work that a chat is waiting for.
-    if (agent.status !== 'idle' || agent.inbox.nextTurn.length > 0 || hasBackgroundWork(this.#ctx, agent))
-      return this.#park(id)
-    this.#dispose(id, handle)
+    this.#tasks.run(`releasing ${id}`, async () => {
+      const handle = this.#handles.get(id)
+      if (!handle) return
+      const { agent } = handle
+      // dsh cannot open a session again that was disposed with part of its log unwritten.
+      const isUnsaved = await this.#ctx.sessions.flush(agent.session).then(() => false, isOutOfRoom)
+      if (!this.#idle.has(id) || this.#tasks.signal.aborted) return
+      // Disposing would abort a turn typed at the desk, or end the background work that a chat is waiting for.
+      if (
+        isUnsaved ||
+        agent.status !== 'idle' ||
+        agent.inbox.nextTurn.length > 0 ||
+        hasBackgroundWork(this.#ctx, agent)
+      )
+        return this.#park(id)
+      this.#dispose(id, handle)
+    })
   }
 
   /** Releases an agent now, whatever it is doing. */

@@ -3,6 +3,7 @@ import { isFolder } from '../chats.ts'
 import { SECOND, sleep } from '../clock.ts'
 import { SessionLost, type SessionSpec, type TurnEnd } from '../harness.ts'
 import { describe } from '../i18n.ts'
+import { onceThereIsRoom } from '../room.ts'
 import { modelOf } from '../shelf.ts'
 import type { Chat, Session } from '../store/tables.ts'
 import { strings } from './strings.ts'
@@ -25,7 +26,7 @@ export class Seat {
     const { chats, outbox, log, clock, tasks, store } = this.#bot
     for (let tries = 1; ; tries++) {
       try {
-        return await work(this.#spec())
+        return await onceThereIsRoom(tasks, () => work(this.#spec()))
       } catch (error) {
         log.warn(`session ${this.session.dsh_id} could not be opened`, error)
         if (tries === OPEN_TRIES || tasks.signal.aborted)

@@ -16,6 +16,8 @@ import { Silence } from './silence.ts'
 const MAX_RESTARTS = 8
 /** A request that keeps being cut off may be what brings the process down. */
 const MAX_RECOVERIES = 3
+/** One that dsh had not yet taken up is far less likely to be the cause: it may only have been waiting for its session. */
+const MAX_LOOK_UPS = 12
 
 /** What is stored about a turn in flight. */
 interface Progress {
@@ -23,6 +25,7 @@ interface Progress {
   /** The start of the answer, already sent ahead. */
   shown: string
   recoveries: number
+  lookUps?: number
 }
 
 /** Takes a session's waiting messages, or those that a crash left running, to one answer or one notice. */
@@ -35,6 +38,7 @@ export class Turn {
   #request = new AbortController()
   /** Something has been shown or done, so the request can no longer start over. */
   #committed = false
+  #hasGivenUp = false
   #restarts = 0
   #restartFor: 'burst' | 'unsent' = 'burst'
   #live: Live | undefined
@@ -114,7 +118,7 @@ export class Turn {
     const inTime = clock.after(config.settings.agents.turnTimeoutMinutes * MINUTE, () => this.#cancel('overtime'))
     try {
       let end = this.#seat.session.turn ? await this.#recover() : await this.#attempts()
-      while (end?.kind === 'cut-off' && !this.#committed && this.#progress.recoveries < MAX_RECOVERIES) {
+      while (end?.kind === 'cut-off' && !this.#hasGivenUp) {
         // dsh may be shutting down, and may reach its agents before it reaches us.
         await sleep(clock, SECOND, tasks.signal)
         if (tasks.signal.aborted) return
@@ -134,15 +138,18 @@ export class Turn {
   async #recover(): Promise<TurnEnd | undefined> {
     const { harness } = this.#bot
     const { promptId, shown } = this.#progress
-    this.#progress.recoveries++
+    const lookUps = (this.#progress.lookUps ?? 0) + 1
+    this.#progress.lookUps = lookUps
     this.#save()
     const before = this.#seat.session.dsh_id
     const past = await this.#seat.use(async (spec) => (spec.age === 'new' ? undefined : harness.lookUp(spec, promptId)))
     // With the log gone, there is no telling what an agent with a shell had done.
     const unknown = this.#seat.session.dsh_id !== before && this.#seat.session.reach === 'host'
     if (past && past.kind !== 'cut-off' && past.kind !== 'cancelled') return past
-    if (unknown || (past && 'hadEffects' in past && past.hadEffects) || this.#progress.recoveries > MAX_RECOVERIES) {
-      this.#committed = true
+    if (past) this.#progress.recoveries++
+    const isSuspect = this.#progress.recoveries > MAX_RECOVERIES || lookUps > MAX_LOOK_UPS
+    if (unknown || (past && 'hadEffects' in past && past.hadEffects) || isSuspect) {
+      this.#committed = this.#hasGivenUp = true
       return { kind: 'cut-off' }
     }
     this.#heard.clear()

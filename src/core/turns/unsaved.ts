@@ -1,4 +1,5 @@
 import type { Bot } from '../bot.ts'
+import { onceThereIsRoom } from '../room.ts'
 import { State } from '../store/state.ts'
 import { db } from '../store/store.ts'
 import type { Message, Session } from '../store/tables.ts'
@@ -29,7 +30,7 @@ export class Unsaved {
       this.#own.set(dsh_id, id)
       // The send goes first.
       await new Promise(setImmediate)
-      await harness.save(dsh_id)
+      await onceThereIsRoom(tasks, () => harness.save(dsh_id))
       if (this.#own.get(dsh_id) !== id) return
       this.#stored.delete(dsh_id)
       this.#own.delete(dsh_id)
