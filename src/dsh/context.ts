@@ -13,7 +13,7 @@ export function resolved(ctx: Context): Context {
     inject: ctx.inject.bind(ctx),
     provide: ctx.provide.bind(ctx),
     effect: ctx.effect.bind(ctx),
-    isolate: (name) => ctx.isolate(name),
-    plugin: (plugin) => ctx.plugin(plugin),
+    isolate: ctx.isolate.bind(ctx),
+    plugin: ctx.plugin.bind(ctx),
   }
 }
