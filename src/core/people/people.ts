@@ -78,9 +78,13 @@ export class People {
   }
 
   ownersOf(account: Account): Contact[] {
-    return this.of(account).filter(
-      ({ kind, remote_id, standing }) => this.standingOf(account, kind, remote_id, standing) === 'owner',
-    )
+    const { store } = this.#bot
+    const listed = store.transaction(() => account.settings.owners.map((id) => this.ensure(account, 'person', id)))
+    const made = store.all(db.selectFrom('contacts').selectAll().where('standing', '=', 'owner'))
+    const all = new Map([...listed, ...made].map((contact) => [contact.id, contact]))
+    return [...all.values()]
+      .filter(({ account_id, standing }) => account_id === account.id && standing !== 'blocked')
+      .sort((a, b) => a.id - b.id)
   }
 
   /** The standing in force. A block outranks the config's lists, and they outrank the rest. */

@@ -1,9 +1,9 @@
-import type { Generated } from 'kysely'
+import { type Generated, sql } from 'kysely'
 import type { Bot } from '../../core/bot.ts'
 import { DAY, MINUTE } from '../../core/clock.ts'
 import { State } from '../../core/store/state.ts'
 import { db } from '../../core/store/store.ts'
-import type { Chat } from '../../core/store/tables.ts'
+import type { Chat, Contact } from '../../core/store/tables.ts'
 import type { Facts } from './rules.ts'
 import { proactiveSettings } from './settings.ts'
 
@@ -49,9 +49,19 @@ export class Audience {
     })
   }
 
+  /** One query, where `find` takes several for each of what may be thousands. */
+  personIds(): number[] {
+    const typed = sql<boolean>`EXISTS (SELECT 1 FROM messages WHERE chat_id = chats.id AND origin IS NULL)`
+    const contacts = this.#directChats()
+      .select(['person_id', 'contacts.account_id', 'contacts.remote_id', 'standing'])
+      .where('gone', '=', 0)
+      .where(typed)
+    const chosen = this.#bot.store.all(contacts.orderBy('person_id')).filter((contact) => this.#isChosen(contact))
+    return [...new Set(chosen.flatMap(({ person_id }) => person_id ?? []))]
+  }
+
   all(): Target[] {
-    const people = this.#directChats().select('person_id').distinct()
-    return this.#bot.store.all(people).flatMap(({ person_id }) => this.find(person_id ?? 0) ?? [])
+    return this.personIds().flatMap((id) => this.find(id) ?? [])
   }
 
   /** A person with several direct chats is spoken to in the one that they used last. */
@@ -87,12 +97,16 @@ export class Audience {
   }
 
   includes(chat: Chat): boolean {
+    return !chat.gone && this.#isChosen(this.#bot.people.get(chat.contact_id))
+  }
+
+  #isChosen({ account_id, remote_id, standing }: Pick<Contact, 'account_id' | 'remote_id' | 'standing'>): boolean {
     const { config, accounts, people } = this.#bot
     const { targets } = config.section(proactiveSettings)
-    const { remote_id } = people.get(chat.contact_id)
-    const names = [remote_id, `${accounts.get(chat.account_id)?.name}:${remote_id}`]
-    const chosen = targets.length === 0 || names.some((name) => targets.includes(name))
-    return chosen && !chat.gone && people.roleOf(chat, chat.contact_id) !== undefined
+    const account = accounts.get(account_id)
+    if (!account || !['owner', 'member'].includes(people.standingOf(account, 'person', remote_id, standing)))
+      return false
+    return targets.length === 0 || targets.includes(remote_id) || targets.includes(`${account.name}:${remote_id}`)
   }
 
   /** Returns when it ends. */
