@@ -1,8 +1,9 @@
-import { chmodSync, existsSync, readFileSync } from 'node:fs'
+import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { afterAll, describe, expect, test } from 'vitest'
 import { CloudflareSimulator, cloudflared } from '../simulators/cloudflare.ts'
 import { fails } from '../simulators/model.ts'
 import { eventually } from '../support/dsh.ts'
+import { png } from '../support/files.ts'
 import { sharedWorld } from '../support/worlds.ts'
 
 const cloudflare = new CloudflareSimulator()
@@ -27,11 +28,27 @@ const doctor = async (...flags) => JSON.parse((await world.cli('doctor', '--json
 const failures = ({ checks }) =>
   Object.fromEntries(checks.filter(({ result }) => result === 'fail').map(({ id, text }) => [id, text]))
 
+function sendPicture({ id }) {
+  const path = `${world.home}-view.png`
+  writeFileSync(path, png())
+  return world.call('media.send', { to: id, path })
+}
+
 describe.runIf(process.platform === 'linux')('the tunnel', () => {
-  test('is off by default, and the doctor says what LINE lacks', async () => {
+  test('is off by default, and the doctor and status say what LINE lacks', async () => {
     await world.account('wechat', 'receiving')
     expect(failures(await doctor())).toEqual({ tunnel: expect.stringContaining('no public address') })
-    expect(cloudflare.downloads).toBe(0)
+    await world.account('line', 'unaddressed')
+    const { code, output } = await world.cli('status')
+    expect(output).toMatch(/line +line +no public address\n.*Start a tunnel/)
+    expect([code, cloudflare.downloads]).toEqual([1, 0])
+  })
+
+  test('with no address, a picture is reported as failed, and the chat is told', async () => {
+    const mei = world.member('line')
+    await mei.ask('hello')
+    expect((await sendPicture(mei)).deliveries).toMatchObject([{ state: 'failed' }])
+    expect(await mei.next()).toContain('could not deliver')
   })
 
   test('a download that does not match its checksum is never run', async () => {
@@ -59,12 +76,17 @@ describe.runIf(process.platform === 'linux')('the tunnel', () => {
     await world.account('line', 'receiving')
   })
 
-  test('when it dies, LINE is shown as down, and gets the new address unaided', async () => {
+  test('when it dies, LINE is shown as down, gets the new address unaided, and a picture waits for it', async () => {
     const { url: old } = await working()
+    const mei = world.member('line')
+    await mei.ask('hello')
     process.kill(lastRun().pid, 'SIGKILL')
     await world.account('line', 'reconnecting')
+    const sending = sendPicture(mei)
     const { url } = await working(old)
     expect(line.endpoint).toBe(`${url}/webhook/line`)
+    expect((await mei.nextFile()).message.originalContentUrl).toContain(`${url}/media/`)
+    expect((await sending).deliveries[0].state).not.toBe('failed')
   })
 
   test('kill -9 leaves no orphan, and the tunnel comes back with the bot', async () => {

@@ -66,7 +66,9 @@ export class Tunnel {
   /** Links to files use the address only once it is known to answer. */
   #publish(url: string | undefined): void {
     const isTunnel = this.#mode === 'quick' || this.#mode === 'named'
-    this.#bot.webhooks.tunnel = isTunnel ? (url ? { url } : { problem: strings.down }) : undefined
+    const { webhooks, clock } = this.#bot
+    const downSince = webhooks.tunnel?.downSince ?? clock.now()
+    webhooks.tunnel = isTunnel ? (url ? { url } : { problem: strings.down, downSince }) : undefined
   }
 
   #report(progress: Progress): void {
