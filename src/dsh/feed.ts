@@ -82,8 +82,11 @@ export class Feed {
     const end = (result: TurnEnd): void => {
       track.request = undefined
       signal.removeEventListener('abort', cancel)
+      this.#tasks.signal.removeEventListener('abort', unload)
       resolve(result)
     }
+    // Our listeners are gone by the time that dsh would tell of it.
+    const unload = (): void => end({ kind: 'cut-off' })
     const cancel = (): void => {
       try {
         if (track.turn?.origin === 'chat') return cancelTurn(agent)
@@ -95,6 +98,7 @@ export class Feed {
     }
     track.request = { message, watch, end }
     signal.addEventListener('abort', cancel)
+    this.#tasks.signal.addEventListener('abort', unload)
     try {
       agent.followup(message)
     } catch (error) {
