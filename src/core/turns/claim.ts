@@ -22,10 +22,13 @@ export function claim(bot: Bot, chat: Chat, session: Session): Message[] {
   const open = messages.openIn(session)
   // An errand has a turn to itself.
   const errand = open.findIndex(({ origin }) => origin)
+  // A burst is mostly one sender's, who need be looked up only once.
+  const cleared = new Set<number | null>()
   const taken = (errand < 0 ? open : open.slice(0, errand || 1)).filter((message) => {
-    if (conversations.isEntitled(chat, session, message)) return !refuseIfCapped(bot, chat, message)
-    messages.end([message], 'refused', 'revoked')
-    return false
+    if (cleared.has(message.contact_id)) return true
+    if (!conversations.isEntitled(chat, session, message)) messages.end([message], 'refused', 'revoked')
+    else if (!refuseIfCapped(bot, chat, message)) cleared.add(message.contact_id)
+    return cleared.has(message.contact_id)
   })
   for (const message of taken)
     if (message.state === 'queued') messages.update(message, { state: 'running', started_at: clock.now() })
