@@ -108,3 +108,17 @@ onLinux("in a bound session, the desk's own job goes on", async () => {
   await world.settled()
   expect(owner.unread).toEqual([])
 })
+
+test("a goal's rounds stop too", async () => {
+  const [owner, held] = [world.owner('line'), gate()]
+  model.when('GOAL-TEXT', calls('glob', { pattern: 'x' }, { after: held.opened }))
+  await attempt(world, owner, 'create_goal', { objective: 'GOAL-TEXT' })
+  const { session } = await model.asked('GOAL-TEXT')
+  await demote(owner)
+  held.open()
+  await eventually(async () => {
+    const { items } = await world.desk('session.list', {})
+    return !items.find(({ sessionId }) => sessionId === session).running
+  }, 'the round to end')
+  expect(model.about('GOAL-TEXT')).toHaveLength(1)
+})

@@ -113,11 +113,12 @@ describe.for(['web', 'base'])('a member in the %s profile', (profile) => {
   test('has a long conversation compacted', async () => {
     await world.probe('settings', ['llm-deepseek', { models: [{ id: 'deepseek-v4-flash', contextWindow: 6000 }] }])
     const mei = world.member('line')
-    model.when(/^(?!\[\d{4})/, says('SUMMARY-OF-THE-PAST'))
+    model.when(/^(?!\[\d{4})/, says('SUMMARY-OF-THE-PAST', { tokens: 100_000 }))
     model.when('filler', says('ok'))
     await mei.ask(`filler OLDEST-WORDS ${'word '.repeat(800)}`)
     for (let turn = 0; turn < 7; turn++) await mei.ask(`filler ${'word '.repeat(800)}`)
     expect(model.requests.at(-1).raw).toContain('SUMMARY-OF-THE-PAST')
     expect(model.requests.at(-1).raw).not.toContain('OLDEST-WORDS')
+    expect(await mei.ask('/usage')).toMatch(/[1-4]\d\d,\d{3}/)
   })
 })
