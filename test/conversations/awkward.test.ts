@@ -4,14 +4,15 @@ import { readFileSync, writeFileSync } from 'node:fs'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, test } from 'vitest'
 import { gate, says } from '../simulators/model.ts'
-import { eventually } from '../support/dsh.ts'
+import { eventually, freePort } from '../support/dsh.ts'
 import { Tmux } from '../support/tmux.ts'
 import { attempt, CHAT_TOOLS } from '../support/tools.ts'
 import { sharedWorld } from '../support/worlds.ts'
 
 const world = sharedWorld({
   on: ['telegram'],
-  configure(config, { telegram }) {
+  async configure(config, { telegram }) {
+    config.push = { token: 'monitor-token', port: await freePort() }
     config.agents = { maxIdle: 4 }
     Object.assign(config.accounts.telegram, { bots: 'allow', bubbleGapMs: 0, groups: [telegram.group('robots').id] })
   },
@@ -68,6 +69,20 @@ test("a person's stop ends an answer to another bot at once", async () => {
   await model.until(() => request.closedAt, 'the request to close')
   await world.settled()
   expect(chat.texts).not.toContain('pong')
+})
+
+test('a monitor with the push token sees an account stop and start', async () => {
+  const get = (path, token = 'monitor-token') =>
+    fetch(`http://127.0.0.1:${world.config.push.port}${path}`, { headers: { authorization: `Bearer ${token}` } })
+  expect((await get('/parley/status', 'wrong')).status).toBe(401)
+  for (const [path, connected, state] of [
+    ['/parley/status', false, 'off'],
+    ['/wechat/status', true, 'receiving'],
+  ]) {
+    await world.admin('switchAccount', { name: 'telegram', on: connected })
+    await world.account('telegram', state)
+    expect(await (await get(path)).json()).toEqual({ connected, accounts: [{ name: 'telegram', state }] })
+  }
 })
 
 describe('the fullscreen terminal', () => {

@@ -11,6 +11,7 @@ import { strings } from './strings.ts'
 
 const MAX_BODY = 1024 * 1024
 const PATH = /^\/(?:parley|weixin)\/send\/?(?:\?|$)/
+const STATUS_PATH = /^\/(?:parley|wechat)\/status\/?(?:\?|$)/
 
 export const section = {
   key: 'push',
@@ -77,11 +78,18 @@ export class Route {
     if (server) await close(server)
   }
 
+  #status(): object {
+    const { config, accounts } = this.#bot
+    const states = config.accounts.map((entry) => ({ name: entry.name, state: accounts.healthOf(entry).state }))
+    return { connected: states.some(({ state }) => state === 'receiving'), accounts: states }
+  }
+
   async #answer(request: IncomingMessage): Promise<[number, object]> {
     const { language } = this.#bot.config.settings
     const refuse = (status: number, text: Localized): [number, object] => [status, { error: text[language] }]
     const given = /^Bearer +(.+)$/i.exec(request.headers.authorization ?? '')?.[1] ?? ''
     if (digest(given) !== digest(this.#token)) return refuse(401, strings.badToken)
+    if (request.method === 'GET' && STATUS_PATH.test(request.url ?? '')) return [200, this.#status()]
     if (request.method !== 'POST' || !PATH.test(request.url ?? '')) return refuse(404, strings.badRequest)
     const body = await readBody(request, MAX_BODY)
     if (!body) return refuse(413, strings.badRequest)
