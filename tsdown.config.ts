@@ -39,6 +39,12 @@ const edits: readonly (readonly [file: RegExp, from: string, to: string])[] = [
   // We make its requests, so its own copy of undici would be loaded for nothing.
   [/discordjs.rest.dist.index\.mjs$/, 'import { FormData as FormData2 } from "undici"', 'const FormData2 = FormData'],
   [/discordjs.rest.dist.index\.mjs$/, 'import { request, Headers } from "undici"', 'let request'],
+  // Decoding its WebAssembly a character at a time would cost each picture 90 ms.
+  [
+    /photon_rs_bg\.wasm\.inline\.js$/,
+    'Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))',
+    'new Uint8Array(Buffer.from(base64, "base64"))',
+  ],
   // Only its reader needs this, which brings in a package that has no licence.
   [/exceljs.lib.stream.xlsx.workbook-reader\.js$/, "require('unzipper')", 'undefined'],
 ]

@@ -15,7 +15,8 @@ export function languageOf(locale: string): Language {
 }
 
 export function systemLanguage(): Language {
-  return languageOf(Intl.DateTimeFormat().resolvedOptions().locale)
+  // The other formats first list every locale that they know, which costs each command 15 ms.
+  return languageOf(new Intl.PluralRules().resolvedOptions().locale)
 }
 
 /** An expected failure, with a sentence that says what happened and what to do. */
