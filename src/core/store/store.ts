@@ -1,15 +1,12 @@
 import { closeSync, fdatasync, openSync } from 'node:fs'
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite'
 import { promisify } from 'node:util'
-import { type Compilable, sql } from 'kysely'
+import type { Compilable } from 'kysely'
 import { describe, type Localized, Problem } from '../i18n.ts'
 import { migrations } from './migrations.ts'
 import { db } from './query.ts'
 
 export { db, prepared } from './query.ts'
-
-/** Writes a value into the statement. SQLite plans a statement again at every run if its `LIMIT` is a parameter. */
-export const fixed = sql.lit
 
 /** "Parl", in the file's header. */
 const APPLICATION_ID = 0x5061726c
