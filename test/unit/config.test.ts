@@ -5,6 +5,7 @@ import { expect, inject, test } from 'vitest'
 import { platforms } from '../../src/channels/index.ts'
 import { Config, checkConfig } from '../../src/core/config/config.ts'
 import { languages } from '../../src/core/i18n.ts'
+import { seeded } from '../support/fuzz.ts'
 
 const schemas = new Map(platforms.map(({ id, settings }) => [id, settings]))
 const file = join(mkdtempSync(join(inject('packed').folder, 'config-')), 'config.json')
@@ -35,6 +36,8 @@ test.for([
   ['an unquoted id', tidy.replace('"123"', '123')],
   ['a quoted port', tidy.replace('9000', '"9000"')],
   ['pasted spaces', tidy.replace('"s"', '" s "').replace('"U1"', '"U1 "')],
+  ['invisible marks from a web page', tidy.replace('"s"', '"\u200bs\u00a0"').replace('"U1"', '"\u202aU1"')],
+  ['full-width letters and digits', tidy.replace('"123"', '"１２３"').replace('"U1"', '"Ｕ１"')],
   ['other letter case', tidy.replace('zh-TW', 'zh_tw').replace('"line"', '"LINE"')],
 ])('a file with %s is the same as a tidy one', ([, content]) => {
   expect(load(content)).toEqual({ ...load(tidy), problems: [] })
@@ -45,7 +48,19 @@ test.for([
   ['{ "chatsRoot": "C:\\Users\\me" }', /line 1, column \d+.*\\\\/],
   ['{ "language": "en", "language": "ja" }', /language: This key is written twice/],
   ['[]', /Write an object/],
-  [tidy.replace('"123"', '12345678901234567890'), /channelId: /],
+  ['{ "chatsRoot": "D:\\bots\\new" }', /chatsRoot: Write each \\ in the path as \\\\/],
+  [tidy.replace('"zh-TW"', '“zh-TW”'), /“ \(U\+201C\) at line 2, column 15/],
+  [tidy.replace('"zh-TW"', '"zh-TW”'), /” \(U\+201D\) at line 2, column 21/],
+  [tidy.replace(',', '，'), /， \(U\+FF0C\) at line 2/],
+  [tidy.replace(': ', '：'), /： \(U\+FF1A\) at line 2/],
+  [tidy.replace('  ', '\u3000'), /U\+3000\) at line 2, column 1/],
+  [tidy.replace('  ', '\u00a0'), /U\+00A0\) at line 2, column 1/],
+  [tidy.replace('"123"', '1.2345678901234567e19'), /channelId: .*too many digits/],
+  [tidy.replace('"s"', '"ab cd"'), /channelSecret: This has a space/],
+  [tidy.replace('"s"', '"“abcd”"'), /channelSecret: .*quotation mark/],
+  [tidy.replace('"U1"', '"U1，U2"'), /owners\[0\]: Write one id/],
+  [tidy.replace('"U1"', '"@mei"'), /owners\[0\]: .*user name is no id/],
+  [tidy.replace('"accounts"', '"acounts"'), /acounts: .*\baccounts\b/],
   [tidy.replace('"channelId": "123",', ''), /channelId: Add the channel ID/],
   [tidy.replace('"s"', '{ "ENV": "X" }'), /channelSecret: Write the secret/],
   [tidy.replace('"port"', '"prot"'), /webhook\.prot: .*port, publicUrl/],
@@ -86,6 +101,28 @@ test('whatever is written, there are settings to run on, and each problem is in 
         expect(new Set(languages.map((language) => problem[language])).size).toBe(5)
       }
     }),
-    { seed: 20270102, numRuns: 1000 },
+    seeded(1000),
+  )
+})
+
+test('an id without quotes keeps every digit, however long', async () => {
+  await fc.assert(
+    fc.property(fc.bigInt({ min: -(2n ** 70n), max: 2n ** 70n }), (id) => {
+      expect(load(tidy.replace('"U1"', `${id}, ${id}`)).accounts[0].owners).toEqual([`${id}`, `${id}`])
+    }),
+    seeded(100),
+  )
+})
+
+test('a slip of the hand anywhere is read or explained, and the explanation never shows the secret', async () => {
+  const text = tidy.replace('"s"', '"hunter2hunter2"')
+  const slip = fc.constantFrom('', ...'"\'\\,:{}[]/*0 \n“”，：\u3000\0', '//', '/*', 'null')
+  await fc.assert(
+    fc.property(fc.nat(text.length), fc.nat(3), slip, (at, dropped, typed) => {
+      const { settings, problems } = load(text.slice(0, at) + typed + text.slice(at + dropped))
+      expect(settings.webhook.port).toBeGreaterThan(0)
+      expect(problems.filter((problem) => !problem.startsWith('config.json') || /hunter2/.test(problem))).toEqual([])
+    }),
+    seeded(400),
   )
 })

@@ -1,5 +1,5 @@
 import type * as z from 'zod'
-import { accountSchema, id, secret, url, whole } from '../../core/config/schema.ts'
+import { accountSchema, id, token, url, whole } from '../../core/config/schema.ts'
 
 import { strings } from './strings.ts'
 
@@ -9,8 +9,8 @@ export const DATA_API_URL = 'https://api-data.line.me'
 export const settings = accountSchema
   .extend({
     channelId: id.optional().describe('With the secret, it gets access tokens. Required unless `accessToken` is set.'),
-    channelSecret: secret.describe('Checks that each webhook came from LINE.'),
-    accessToken: secret.optional().describe('A token pasted from the console, used in place of issued ones.'),
+    channelSecret: token.describe('Checks that each webhook came from LINE.'),
+    accessToken: token.optional().describe('A token pasted from the console, used in place of issued ones.'),
     apiUrl: url.default(API_URL).describe('The Messaging API.'),
     dataApiUrl: url.default(DATA_API_URL).describe("LINE's content host."),
     pushReservePercent: whole(0, 100).default(10).describe('The share of the monthly push quota that is never spent.'),

@@ -1,11 +1,11 @@
 import type * as z from 'zod'
-import { accountSchema, secret, url } from '../../core/config/schema.ts'
+import { accountSchema, token, url } from '../../core/config/schema.ts'
 
 export const API_URL = 'https://slack.com/api'
 
 export const settings = accountSchema.extend({
-  botToken: secret.describe('The Bot User OAuth Token, `xoxb-...`.'),
-  appToken: secret.describe('An app-level token with `connections:write`, `xapp-...`. It opens the socket.'),
+  botToken: token.describe('The Bot User OAuth Token, `xoxb-...`.'),
+  appToken: token.describe('An app-level token with `connections:write`, `xapp-...`. It opens the socket.'),
   apiUrl: url.default(API_URL).describe('The Web API.'),
 })
 export type Settings = z.output<typeof settings>

@@ -1,11 +1,11 @@
 import * as z from 'zod'
-import { accountSchema, id, secret, url } from '../../core/config/schema.ts'
+import { accountSchema, id, token, url } from '../../core/config/schema.ts'
 
 export const API_URL = 'https://ilinkai.weixin.qq.com'
 export const CLIENT_VERSION = '2.4.9'
 
 export const settings = accountSchema.extend({
-  token: secret.describe('The bot token. `dsh-parley login wechat` writes it.'),
+  token: token.describe('The bot token. `dsh-parley login wechat` writes it.'),
   botId: id.optional().describe("The bot's id. The login writes it."),
   userId: id.optional().describe('Who scanned the code. The login writes it, and history follows it to a new bot.'),
   apiUrl: url.default(API_URL).describe('The iLink API.'),

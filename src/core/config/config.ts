@@ -1,5 +1,5 @@
 import { chmodSync, unwatchFile, watchFile } from 'node:fs'
-import type * as z from 'zod'
+import * as z from 'zod'
 import { explain, type Localized } from '../i18n.ts'
 import { type Edit, editConfigFile, previewConfigFile, readConfigFile } from './file.ts'
 import { type AccountSettings, type Section, type Settings, settingsSchema, withSections } from './schema.ts'
@@ -61,7 +61,8 @@ export function checkConfig(
   schemas: AccountSchemas,
   schema = settingsSchema,
 ): Checked {
-  const faults = validate(schema, rest).faults ?? []
+  // Each account is checked by itself, but a misspelt `accounts` should be told of the right spelling.
+  const faults = validate(schema.extend({ accounts: z.unknown().optional() }), rest).faults ?? []
   const dropping = (depth?: number): unknown =>
     faults.reduce<unknown>((kept, { path }) => without(kept, path.slice(0, depth)), rest)
   // A key that is required has no default, so the section around it goes too.

@@ -15,13 +15,31 @@ function readText(path: string): string {
   }
 }
 
-/** JSON as people type it: comments and trailing commas are fine, and a key written twice is not. */
+/** What word processors and input methods put in the place of JSON's own quotes, punctuation and spaces. */
+const TYPOGRAPHIC = /[\u00a0\u2000-\u200f\u2018-\u201f\u202f\u3000「」，：｛｝［］＂]/
+
+const nameOf = (char: string): string => `${char} (U+${char.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')})`
+
+/**
+ * JSON as people type it: comments and trailing commas are fine, and a key written twice is not. A number too long for
+ * a double is an id, and keeps its digits.
+ */
 function parseConfig(text: string): Record<string, unknown> {
   const seen = new Set<string>()
+  let quoted = ''
+  let copied = 0
   visit(
     text,
     {
-      onError(code, _offset, _length, line, column) {
+      onLiteralValue(value, offset, length) {
+        const digits = text.slice(offset, offset + length)
+        if (!/^-?\d+$/.test(digits) || Number.isSafeInteger(value)) return
+        quoted += `${text.slice(copied, offset)}"${digits}"`
+        copied = offset + length
+      },
+      onError(code, offset, length, line, column) {
+        const odd = TYPOGRAPHIC.exec(text.slice(offset, offset + length))
+        if (odd) throw new Problem(strings.typographic(line + 1, column + odd.index + 1, nameOf(odd[0])))
         throw new Problem(strings.syntax(line + 1, column + 1, printParseErrorCode(code)))
       },
       onObjectProperty(key, _offset, _length, _line, _column, parent) {
@@ -32,7 +50,7 @@ function parseConfig(text: string): Record<string, unknown> {
     },
     syntax,
   )
-  const value: unknown = parse(text, [], syntax) ?? {}
+  const value: unknown = parse(quoted + text.slice(copied), [], syntax) ?? {}
   if (!isRecord(value)) throw new Problem(sentenceFor({ path: [], text: strings.notObject }))
   return value
 }

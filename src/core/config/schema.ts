@@ -10,16 +10,35 @@ export function rule(text: Localized): { params: { text: Localized } } {
 
 export const word = z.string().trim().min(1)
 
+/** Without the invisible marks that copying adds, and the full-width forms that an input method types. */
+const plainWord = z
+  .string()
+  .overwrite((value) => value.normalize('NFKC').replace(/\p{Cf}/gu, ''))
+  .trim()
+  .min(1)
+
 /** A platform's id. People type the numeric ones without quotes. */
-export const id = z.preprocess((value) => (Number.isSafeInteger(value) ? String(value) : value), word)
+export const id = z.preprocess((value) => (Number.isSafeInteger(value) ? String(value) : value), plainWord)
+
+/** An entry that is a name, or several ids in one, would match nobody and say nothing. */
+const ids = z.array(id.refine((value) => !/^@|[\s,;、'"“”‘’]/.test(value), rule(strings.notOneId))).default([])
+
+/** In JSON, `D:\bots\new` is valid, and holds a backspace and a line break. */
+export const path = word.refine((value) => !/\p{Cc}/u.test(value), rule(strings.backslashes))
 
 /** Written in place, or as the name of one of dsh's credentials. */
 export const secret = z.union([word, z.strictObject({ env: word })])
 export type Secret = z.output<typeof secret>
 
+/** A secret that a platform issued. */
+export const token = z.union([
+  plainWord.refine((value) => /^[!#-&(-~]*$/.test(value), rule(strings.notToken)),
+  secret.options[1],
+])
+
 export const url = word
   .refine((value) => /^https?:$/.test(URL.parse(value)?.protocol ?? ''), rule(strings.notUrl))
-  .overwrite((value) => value.replace(/\/+$/, ''))
+  .overwrite((value) => value.replace(/(?<!\/)\/+$/, ''))
 
 /** A whole number, with or without quotes. */
 export function whole(min: number, max = Number.MAX_SAFE_INTEGER): z.ZodType<number> {
@@ -52,9 +71,9 @@ const language = z.preprocess(
 export const accountSchema = z.strictObject({
   platform: z.string().describe('Which platform the account is on.'),
   enabled: z.boolean().default(true).describe('`false` keeps the account and its history, switched off.'),
-  owners: z.array(id).default([]).describe('User ids that get the full agent in their direct chat.'),
-  members: z.array(id).default([]).describe('User ids that get an agent confined to their own chat.'),
-  groups: z.array(id).default([]).describe('Group ids in which everyone may talk to the bot.'),
+  owners: ids.describe('User ids that get the full agent in their direct chat.'),
+  members: ids.describe('User ids that get an agent confined to their own chat.'),
+  groups: ids.describe('Group ids in which everyone may talk to the bot.'),
   strangers: z
     .enum(['notify', 'silent'])
     .default('notify')
@@ -79,8 +98,8 @@ export const accountSchema = z.strictObject({
     .optional()
     .describe("An `http://`, `https://` or `socks5://` proxy for all of this account's traffic."),
   language: language.optional().describe('Overrides the top-level `language`.'),
-  workingFolder: word
-    .refine((path) => isAbsolute(path) || path.startsWith('~'), rule(strings.notAbsolute))
+  workingFolder: path
+    .refine((value) => isAbsolute(value) || value.startsWith('~'), rule(strings.notAbsolute))
     .optional()
     .describe("Where owners' new sessions work, in place of the chat's own folder. It must exist."),
   agent: z.boolean().default(true).describe('`false` only receives and sends: no message reaches the agent.'),
@@ -107,7 +126,7 @@ export const settingsSchema = z.strictObject({
     .refine(isTimeZone, rule(strings.notTimeZone))
     .default(() => Intl.DateTimeFormat().resolvedOptions().timeZone ?? 'UTC')
     .meta({ description: 'An IANA zone. Messages reach the model with their send time in it.', shown: "the system's" }),
-  chatsRoot: word.default('chats').describe("Holds each chat's folder. Relative to `parley/` in the dsh home."),
+  chatsRoot: path.default('chats').describe("Holds each chat's folder. Relative to `parley/` in the dsh home."),
   webhook: z
     .strictObject({
       port: whole(1, 65_535).default(8791).describe('The loopback port that webhooks arrive on.'),

@@ -33,6 +33,7 @@ function keysAt(schema: z.ZodType, [head, ...rest]: readonly PropertyKey[]): str
 function adviceFor(issue: z.core.$ZodIssue): Localized {
   if (issue.code === 'custom' && issue.params?.text) return issue.params.text as Localized
   if (issue.input === undefined) return strings.missing
+  if (typeof issue.input === 'number' && issue.input > Number.MAX_SAFE_INTEGER) return strings.tooManyDigits
   if (issue.code === 'invalid_union') return strings.notSecret
   if (issue.code === 'invalid_value') return strings.oneOf(issue.values.join(', '))
   return localize((language) => {

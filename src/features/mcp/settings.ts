@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { rule, type Section, secret, url, whole, word } from '../../core/config/schema.ts'
+import { path, rule, type Section, secret, url, whole, word } from '../../core/config/schema.ts'
 import { strings as configStrings } from '../../core/config/strings.ts'
 import { strings } from './strings.ts'
 
@@ -8,10 +8,10 @@ export const isServerName = (name: string): boolean => /^(?=.{1,32}$)[a-z\d]+(?:
 
 export const server = z
   .strictObject({
-    command: word.optional(),
+    command: path.optional(),
     args: z.array(z.string()).default([]),
     env: z.record(word, secret).default({}),
-    cwd: word.optional(),
+    cwd: path.optional(),
     // A closing slash matters to some servers, and the shared schema would drop it.
     url: word.refine((value) => url.safeParse(value).success, rule(configStrings.notUrl)).optional(),
     headers: z.record(word, secret).default({}),

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { type Section, secret, url, word } from '../../core/config/schema.ts'
+import { path, type Section, secret, url, word } from '../../core/config/schema.ts'
 
 const schema = z
   .strictObject({
@@ -10,7 +10,7 @@ const schema = z
     hostname: word.optional().describe("A named tunnel's address, in a zone of your Cloudflare account."),
     apiToken: secret.optional().describe('For a named tunnel: a token with Tunnel Edit, DNS Edit and Zone Read.'),
     protocol: z.enum(['auto', 'http2']).default('auto').describe('`http2` is for networks that block UDP.'),
-    cloudflared: word.optional().describe('The path of the program. Otherwise it is found on PATH, or downloaded.'),
+    cloudflared: path.optional().describe('The path of the program. Otherwise it is found on PATH, or downloaded.'),
     setWebhook: z
       .boolean()
       .default(true)
