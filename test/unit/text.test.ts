@@ -145,6 +145,11 @@ describe('rendering', () => {
     },
   )
 
+  test('a long list or table with emphasis in every line is not tangled', () => {
+    expect(whole('- **a**\n'.repeat(800))).toBe('• a\n'.repeat(800).trimEnd())
+    expect(whole(`# t\n|h|\n|-|\n${'|**a**|\n'.repeat(800)}`)).toBe(`【t】${'\n\nh: a'.repeat(800)}`)
+  })
+
   test('a table keeps every cell, and one inside code stays as it is', () => {
     const table = '| 名稱 | 價格 |\n|---|---|\n| 蘋果 | 30 |\n| 香蕉 | | 多 |'
     expect(whole(table)).toBe('名稱: 蘋果\n價格: 30\n\n名稱: 香蕉\n價格: \n多')

@@ -35,12 +35,12 @@ const MAX_MARKERS_IN_PARAGRAPH = 3000
 const FENCED = /^ *```[^`\n]*\n.*?(?:^ *```|(?!.))/gms
 const TABLE_RULE = /^[ :-]*\|[ |:-]*$/m
 
-/** Markers are paired within a paragraph or a table's row, and not at all in code. */
+/** Markers are paired within a paragraph, an item or a table's row, and not at all in code. */
 function isCrowded(text: string): boolean {
   if (text.length <= MAX_MARKERS_IN_PARAGRAPH) return false
   return text
     .replace(FENCED, '\n\n')
-    .split('\n\n')
+    .split(/\n\n|\n(?= *(?:[-*+]|\d{1,9}[.)]) )/)
     .flatMap((block) => (TABLE_RULE.test(block) ? block.split('\n') : block))
     .some((run) => run.replace(/[^*_[~|]/g, '').length > MAX_MARKERS_IN_PARAGRAPH)
 }
