@@ -1,8 +1,11 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { Problem } from '../../src/core/i18n.ts'
 import { parseExport } from '../../src/features/groups/export/parse.ts'
 import expected from '../fixtures/line-exports/expected.json' with { type: 'json' }
+import { seeded } from '../support/fuzz.ts'
 
 const parse = (text, order?) => parseExport(Buffer.from(text), order)
 const savings = {
@@ -53,4 +56,62 @@ test('a foreign file is named as such', () => {
   for (const text of ['', '[05/03/2026, 10:00:00] Sam: hi', '{"messages": []}', '2026/03/05(Thu)\nDear diary'])
     expect(() => parse(text)).toThrow('not a LINE chat export')
   expect(() => parse(Buffer.from([0xb6, 0x67, 0xa5, 0xbd]))).toThrow('not UTF-8')
+})
+
+test('whatever was said comes back from either phone layout, with its speaker and its time', async () => {
+  const line = fc
+    .array(fc.constantFrom('a', '字', '🙂', '"', '""', ' b', 'c\td', '10:00 e', '2026/03/07 f'), {
+      minLength: 1,
+      maxLength: 4,
+    })
+    .map((words) => words.join(''))
+  const said = fc.record({
+    minute: fc.nat(4 * 24 * 60),
+    speaker: fc.constantFrom('Sam', 'Mary Ann', '小明', '"Q"'),
+    text: fc.array(line, { minLength: 1, maxLength: 3 }).map((lines) => lines.join('\n')),
+  })
+  await fc.assert(
+    fc.property(fc.array(said, { minLength: 1, maxLength: 8 }), fc.boolean(), (all, wraps) => {
+      const messages = all
+        .sort((a, b) => a.minute - b.minute)
+        .map(({ minute, speaker, text }) => ({
+          at: new Date(Date.UTC(2026, 1, 27, 0, minute)).toISOString().slice(0, 16),
+          speaker,
+          text,
+        }))
+      // A text that opens a quotation and is not wrapped cannot always be told from one that is.
+      fc.pre(messages.every(({ text }) => !text.startsWith('"') || (wraps && text.includes('\n'))))
+      const written = (text) => (wraps && text.includes('\n') ? `"${text.replaceAll('"', '""')}"` : text)
+      const days = [...Map.groupBy(messages, ({ at }) => at.slice(0, 10))].flatMap(([day, own]) => [
+        '',
+        `${day.replaceAll('-', '/')}(${new Date(day).toUTCString().slice(0, 3)})`,
+        ...own.map(({ at, speaker, text }) => `${at.slice(11)}\t${speaker}\t${written(text)}`),
+      ])
+      expect(parse(['[LINE] Chat history in Club', ...days].join('\r\n')).messages).toEqual(messages)
+    }),
+    seeded(300),
+  )
+})
+
+test('a damaged export gives sound messages or a sentence, never another error', async () => {
+  const files = Object.keys(expected).map((name) =>
+    readFileSync(join(import.meta.dirname, '../fixtures/line-exports', name), 'utf8'),
+  )
+  const damage = fc.tuple(fc.nat(), fc.nat(12), fc.constantFrom('', ...'\t\n\r"09/.: ', '9999', '0000', '\n10:00\t'))
+  await fc.assert(
+    fc.property(fc.constantFrom(...files), fc.array(damage, { maxLength: 4 }), (file, changes) => {
+      const text = changes.reduce(
+        (all, [at, lost, put]) => all.slice(0, at % file.length) + put + all.slice((at % file.length) + lost),
+        file,
+      )
+      let messages = []
+      try {
+        messages = parse(text).messages
+      } catch (error) {
+        if (!(error instanceof Problem)) throw error
+      }
+      expect(messages.filter(({ at, speaker }) => !speaker || Number.isNaN(Date.parse(at)))).toEqual([])
+    }),
+    seeded(500),
+  )
 })

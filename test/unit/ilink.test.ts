@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { Ilink, parseJson } from '../../src/channels/wechat/api.ts'
 import { toEvent } from '../../src/channels/wechat/inbound.ts'
 import IlinkSimulator from '../simulators/wechat.ts'
+import { seeded } from '../support/fuzz.ts'
 
 test('64-bit ids keep every digit', async () => {
   await fc.assert(
@@ -11,7 +12,7 @@ test('64-bit ids keep every digit', async () => {
       fc.bigInt({ min: 0n, max: 2n ** 64n - 1n }),
       (id) => parseJson(`{"message_id":${id}}`).message_id === String(id),
     ),
-    { seed: 20270102 },
+    seeded(100),
   )
 })
 
@@ -32,7 +33,53 @@ test('a field of any shape beside the text never costs the message', async () =>
       expect(() => new Date(event.sentAt ?? 0).toISOString()).not.toThrow()
       expect(Number.isInteger(event.sentAt ?? 0)).toBe(true)
     }),
-    { seed: 20270102, numRuns: 2000 },
+    seeded(2000),
+  )
+})
+
+test('no shape of message throws, which would stop the poll at it for ever', async () => {
+  const key = fc.constantFrom(
+    ...['type', 'text', 'text_item', 'image_item', 'voice_item', 'file_item', 'media', 'aes_key', 'full_url', 'len'],
+    ...['ref_msg', 'message_item', 'partial_text', 'start', 'end', 'startindex', 'svr_id', 'toString', 'valueOf'],
+  )
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 4 },
+      fc.constantFrom('', 'a', '\ud800', 0, 2, 3, 4, -1, 8e15, null, true, []),
+      fc.dictionary(key, tie('value'), { minKeys: 1, maxKeys: 8 }),
+    ),
+  }))
+  await fc.assert(
+    fc.property(fc.array(value, { maxLength: 3 }), value, value, (item_list, create_time_ms, message_id) => {
+      const raw = parseJson(JSON.stringify({ from_user_id: 'u', item_list, create_time_ms, message_id }))
+      const event = toEvent(raw)
+      expect(event === undefined || event.text !== '' || event.attachments.length > 0).toBe(true)
+      expect(toEvent(raw)?.keys).toEqual(event?.keys)
+    }),
+    seeded(1000),
+  )
+})
+
+test('a quoted part is found by its checksum, however its end is counted', async () => {
+  const part = fc.string({ unit: fc.constantFrom('a', 'b', '字'), maxLength: 6 })
+  const letter = fc.constantFrom('a', 'b', '字')
+  await fc.assert(
+    fc.property(part, letter, part, letter, part, fc.boolean(), (before, start, middle, end, after, fromTop) => {
+      const count = (text, char) => text.split(char).length - 1
+      const partial_text = {
+        start,
+        end,
+        startindex: count(before, start),
+        endindex: count(fromTop ? before + start + middle : middle, end),
+        quotemd5: createHash('md5')
+          .update(start + middle + end)
+          .digest('hex'),
+      }
+      const item = { text_item: { text: 'hi' }, ref_msg: { svr_id: '1', partial_text } }
+      const { quote } = toEvent({ from_user_id: 'u', item_list: [item] })
+      expect(quote.excerpt(before + start + middle + end + after)).toBe(start + middle + end)
+    }),
+    seeded(300),
   )
 })
 

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest'
 import * as z from 'zod'
 import { platforms } from '../../src/channels/index.ts'
-import { Commands } from '../../src/core/commands.ts'
 import { accountSchema, withSections } from '../../src/core/config/schema.ts'
 import { features } from '../../src/features/index.ts'
+import { allCommands } from '../support/registry.ts'
 
 // The reference pages derive from the schemas and the registry. `npm test -- -u` rewrites them.
 
@@ -49,10 +49,7 @@ test('docs/settings.md', async () => {
 })
 
 test('docs/chat-commands.md', async () => {
-  const commands = new Commands({})
-  // Features only register things at first, so every other part of the bot can be a blank.
-  const blank = new Proxy(() => {}, { get: () => blank, apply: () => blank })
-  for (const feature of features) feature.start(new Proxy({ commands }, { get: (bot, part) => bot[part] ?? blank }))
+  const commands = allCommands()
   const rows = commands.list('owner').map(({ name, summary, aliases = {}, words = {}, access }) => {
     const others = [...new Set(Object.values(aliases).flat())].map((alias) => `\`/${alias}\``)
     return [
