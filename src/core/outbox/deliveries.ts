@@ -1,7 +1,7 @@
 import type { Bot } from '../bot.ts'
 import { SECOND, sleep } from '../clock.ts'
 import { db } from '../store/store.ts'
-import type { Chat } from '../store/tables.ts'
+import type { Bubble, Chat } from '../store/tables.ts'
 import { addressOf } from '../targets.ts'
 
 export interface Delivery {
@@ -15,6 +15,7 @@ const LONGEST_PAUSE_MS = 500
 
 /** The worst of its bubbles speaks for a message, except that one still on its way leaves the matter open. */
 const PRECEDENCE = ['waiting', 'failed', 'held', 'uncertain', 'sent'] as const
+const GONE = { state: 'failed', reason: null } as const
 
 /** Something handed to the outbox, by the id of its row. */
 export interface Posted {
@@ -30,30 +31,27 @@ export function postTracked({ store, outbox }: Bot, chat: Chat, text: string): P
   })
 }
 
-function look(bot: Bot, { chat, id }: Posted): Delivery & { isOpen: boolean } {
-  const bubbles = bot.store.all(
-    db
-      .selectFrom('outbox')
-      .select(['state', 'reason'])
-      .where('id', '>=', id)
-      .where((row) => row.or([row('id', '=', id), row('origin', '=', id)])),
-  )
-  const [worst] = bubbles.sort((a, b) => PRECEDENCE.indexOf(a.state) - PRECEDENCE.indexOf(b.state))
-  const { state = 'failed', reason = null } = worst ?? {}
-  const to = addressOf(bot, chat)
-  if (state === 'waiting') return { to, state: 'held', reason: reason ?? 'queued', isOpen: true }
-  return { to, state, reason, isOpen: false }
+/** One query for all, as there may be thousands. */
+function look({ store }: Bot, posted: readonly Posted[]): Pick<Bubble, 'state' | 'reason'>[] {
+  const first = posted.reduce((least, { id }) => Math.min(least, id), Number.MAX_SAFE_INTEGER)
+  const since = db.selectFrom('outbox').select(['id', 'origin', 'state', 'reason']).where('id', '>=', first)
+  const bubbles = Map.groupBy(store.all(since), ({ id, origin }) => origin ?? id)
+  const rank = ({ state }: Pick<Bubble, 'state'>): number => PRECEDENCE.indexOf(state)
+  return posted.map(({ id }) => bubbles.get(id)?.sort((a, b) => rank(a) - rank(b))[0] ?? GONE)
 }
 
 /** Waits a while, to be able to say what became of each. */
 export async function deliveriesOf(bot: Bot, posted: readonly Posted[]): Promise<Delivery[]> {
   const { clock, tasks } = bot
-  let looks = posted.map((one) => look(bot, one))
+  let looks = look(bot, posted)
   const deadline = clock.now() + PATIENCE_MS
-  for (let pause = 5; looks.some(({ isOpen }) => isOpen) && clock.now() < deadline; pause *= 1.5) {
+  for (let pause = 5; looks.some(({ state }) => state === 'waiting') && clock.now() < deadline; pause *= 1.5) {
     await sleep(clock, Math.min(pause, LONGEST_PAUSE_MS), tasks.signal)
     if (tasks.signal.aborted) break
-    looks = posted.map((one, index) => (looks[index]?.isOpen === false ? looks[index] : look(bot, one)))
+    looks = look(bot, posted)
   }
-  return looks.map(({ to, state, reason }) => ({ to, state, reason }))
+  return posted.map(({ chat }, index) => {
+    const [to, { state, reason }] = [addressOf(bot, chat), looks[index] ?? GONE]
+    return state === 'waiting' ? { to, state: 'held', reason: reason ?? 'queued' } : { to, state, reason }
+  })
 }
