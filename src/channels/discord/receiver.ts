@@ -13,6 +13,7 @@ import {
 import type { CatchUp } from '../../core/catch-up.ts'
 import { type ChannelEnv, type InboundEvent, SendError } from '../../core/channel.ts'
 import { backoff, sleep } from '../../core/clock.ts'
+import { Queues } from '../../core/queues.ts'
 import { onceThereIsRoom } from '../../core/room.ts'
 import type { DiscordApi } from './api.ts'
 import type { Directory } from './directory.ts'
@@ -32,7 +33,7 @@ export class Receiver {
   readonly #threads: Threads
   readonly #inbound: Inbound
   readonly #catchUp: CatchUp
-  readonly #tails = new Map<string, Promise<void>>()
+  readonly #queues = new Queues<string>()
   #hasMenu = false
 
   constructor(
@@ -87,13 +88,11 @@ export class Receiver {
 
   /** Reading an event may take a call to Discord, and the channel's later events must not overtake it. */
   #inOrder(channel: string, read: () => Promise<InboundEvent[]>): void {
-    const tail: Promise<void> = Promise.resolve(this.#tails.get(channel))
-      .then(() => this.#persist(read))
-      .then((events) => this.#catchUp.receive(events))
-      .catch((error: unknown) => this.#env.log.warn(`${this.#env.name}: skipped an event`, error))
-      .finally(() => this.#tails.get(channel) === tail && this.#tails.delete(channel))
-    this.#tails.set(channel, tail)
-    this.#env.spawn('receiving', () => tail)
+    this.#env.spawn('receiving', () =>
+      this.#queues
+        .run(channel, async () => this.#catchUp.receive(await this.#persist(read)))
+        .catch((error: unknown) => this.#env.log.warn(`${this.#env.name}: an event was not stored`, error)),
+    )
   }
 
   async #persist<T>(work: () => Promise<T>): Promise<T> {

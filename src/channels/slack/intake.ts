@@ -1,6 +1,7 @@
 import type { SlackEvent } from '@slack/types'
 import type { CatchUp } from '../../core/catch-up.ts'
 import type { ChannelEnv, InboundEvent } from '../../core/channel.ts'
+import { Queues } from '../../core/queues.ts'
 import type { History } from './history.ts'
 import type { Identity } from './identity.ts'
 import { type BlockActions, fromAction, fromCommand, fromEvent, type SlashCommand } from './inbound.ts'
@@ -14,7 +15,7 @@ export class Intake {
   readonly #history: History
   readonly #catchUp: CatchUp
   /** Per chat, so that a message that waits, as for its quote, is not overtaken. */
-  readonly #tails = new Map<string, Promise<unknown>>()
+  readonly #queues = new Queues<string>()
 
   constructor(env: ChannelEnv, workspace: Workspace, history: History, catchUp: CatchUp) {
     this.#env = env
@@ -49,13 +50,7 @@ export class Intake {
       // Only a message shows the bot's own direct chat: a command may be typed in anybody's.
       if (source?.type === 'message' && chat.kind === 'direct') this.#workspace.remember(chat.id, source.channel)
     }
-    const stored = Promise.all([this.#history.withQuote(event), this.#tails.get(key)]).then(([whole]) =>
-      this.#catchUp.receive([whole], remember),
-    )
-    const tail: Promise<unknown> = stored
-      .catch(() => {})
-      .then(() => this.#tails.get(key) === tail && this.#tails.delete(key))
-    this.#tails.set(key, tail)
-    return stored
+    const whole = this.#history.withQuote(event)
+    return this.#queues.run(key, async () => this.#catchUp.receive([await whole], remember))
   }
 }

@@ -6,9 +6,11 @@ import { type Cancel, SECOND } from '../clock.ts'
 import { type Localized, Problem } from '../i18n.ts'
 import { type FileToSend, stage } from '../media/stage.ts'
 import { strings as mediaStrings } from '../media/strings.ts'
+import { Queues } from '../queues.ts'
 import { db } from '../store/store.ts'
 import type { Bubble, Chat, Purpose } from '../store/tables.ts'
 import { within } from '../tasks.ts'
+import { Ramp } from '../turns/ramp.ts'
 import type { Attempt } from './attempt.ts'
 import { Bubbles, fileOf, UNSENT } from './bubbles.ts'
 import { Courier, type Next } from './courier.ts'
@@ -35,16 +37,17 @@ interface Queue {
   cancel?: Cancel
 }
 
-/** The way out. Everything is stored first, and sent in order per chat. No chat ever waits for another. */
+/** The way out. Everything is stored first, and sent in order per chat. No reply waits for another chat. */
 export class Outbox {
   readonly tickets: Tickets
   readonly previews: Previews
   readonly doubts: Doubts
   readonly #bot: Bot
   readonly #bubbles: Bubbles
+  readonly #ramp: Ramp
   readonly #queues = new Map<number, Queue>()
-  /** Per chat, the last of the files being copied. They keep their order. */
-  readonly #staging = new Map<number, Promise<unknown>>()
+  /** Per chat, the files being copied. They keep their order. */
+  readonly #staging = new Queues<number>()
 
   constructor(bot: Bot) {
     this.#bot = bot
@@ -52,6 +55,7 @@ export class Outbox {
     this.previews = new Previews(bot)
     this.doubts = new Doubts(bot)
     this.#bubbles = new Bubbles(bot)
+    this.#ramp = new Ramp(bot.clock)
   }
 
   /** `text` is Markdown. */
@@ -62,7 +66,7 @@ export class Outbox {
       message_id: messageId ?? null,
       buttons: buttons?.length ? JSON.stringify(buttons) : null,
     })
-    this.#wake(chat.id)
+    this.#wake(chat.id, purpose === 'unasked')
   }
 
   /**
@@ -70,12 +74,7 @@ export class Outbox {
    * missing, empty or more than the platform takes. Whether it may be read is the caller's to check.
    */
   postFile(chat: Chat, file: FileToSend, options: PostOptions = {}): Promise<number> {
-    const done = Promise.resolve(this.#staging.get(chat.id)).then(() => this.#addFile(chat, file, options))
-    const tail: Promise<unknown> = done
-      .catch(() => {})
-      .finally(() => this.#staging.get(chat.id) === tail && this.#staging.delete(chat.id))
-    this.#staging.set(chat.id, tail)
-    return done
+    return this.#staging.run(chat.id, () => this.#addFile(chat, file, options))
   }
 
   /** The files that are still to be sent. */
@@ -98,7 +97,7 @@ export class Outbox {
       message_id: messageId ?? null,
       buttons: null,
     })
-    this.#wake(chat.id)
+    this.#wake(chat.id, purpose === 'unasked')
     return id
   }
 
@@ -129,7 +128,7 @@ export class Outbox {
   }
 
   resume(account: Account): void {
-    for (const { chat_id } of this.unsent(account)) this.#wake(chat_id)
+    for (const { chat_id } of this.unsent(account)) this.#wake(chat_id, true)
   }
 
   discard(chat: Chat, reason: string): void {
@@ -199,15 +198,18 @@ export class Outbox {
     )
   }
 
-  #wake(chatId: number): void {
+  /** Those that `mayWait` begin a few at a time: thousands at once would stall dsh until the first had timed out. */
+  #wake(chatId: number, mayWait = false): void {
     const { store, clock, tasks } = this.#bot
-    store.afterCommit(() => {
+    const send = async (): Promise<void> => {
+      const leave = mayWait ? await this.#ramp.enter(false) : undefined
       const queue = this.#queues.get(chatId) ?? { pace: new Pace(clock), busy: false, stirred: false, notBefore: 0 }
       this.#queues.set(chatId, queue)
       queue.stirred = true
-      if (!queue.busy && queue.notBefore <= clock.now())
-        tasks.run(`sending to chat ${chatId}`, () => this.#drain(chatId, queue))
-    })
+      if (!queue.busy && queue.notBefore <= clock.now()) await this.#drain(chatId, queue)
+      leave?.()
+    }
+    store.afterCommit(() => tasks.run(`sending to chat ${chatId}`, send))
   }
 
   async #drain(chatId: number, queue: Queue): Promise<void> {
@@ -246,7 +248,7 @@ export class Outbox {
     // `resume` comes back here when the account runs again.
     if (!account?.channel) return 'idle'
     // Where a grant is one send, a file that follows the answer shares it.
-    if (account.channel.budget?.paid) await this.#staging.get(chatId)
+    if (account.channel.budget?.paid) await this.#staging.pending(chatId)
     if (account.channel.preview && this.hasUnsent(chat)) await this.previews.clear(chat)
     return new Courier(this.#bot, {
       account,
