@@ -8,7 +8,8 @@ export async function longTorture(args) {
   if (args.length > 2 || !(Number.isInteger(messages) && messages > 0 && Number.isInteger(seed)))
     throw new Error('Usage: npm run bench -- torture [MESSAGES [SEED]]')
   console.log(`${messages} messages, seed ${seed}\n`)
-  const plan = { seed, messages, chatsEach: 8, kills: Math.ceil(messages / 200) }
+  const often = Math.ceil(messages / 200)
+  const plan = { seed, messages, chatsEach: 8, groupsEach: 2, kills: often, fullDisks: often }
   const { counts, problems } = await withPacked((packed) => torture(packed, plan))
   console.log('| What | Count |\n| --- | --- |')
   for (const what of Object.keys(counts).sort()) console.log(`| ${what} | ${counts[what]} |`)

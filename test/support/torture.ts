@@ -1,19 +1,34 @@
 // People talk on every platform while things break. Afterwards their phones are compared with what they said.
-import { createHash } from 'node:crypto'
-import { existsSync, readFileSync } from 'node:fs'
+import { createHash, randomUUID } from 'node:crypto'
+import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { strings as outboxStrings } from '../../src/core/outbox/strings.ts'
-import { strings as turnStrings } from '../../src/core/turns/strings.ts'
 import { calls, fails, says } from '../simulators/model.ts'
+import { fillDisk, limitFiles, withOwnDisk } from './disk.ts'
 import { eventually } from './dsh.ts'
+import { conversationsIn } from './torture-chats.ts'
+import { judge, namesIn } from './torture-judge.ts'
 import { channels, World } from './world.ts'
 
+interface Plan {
+  seed: number
+  messages: number
+  chatsEach: number
+  groupsEach: number
+  kills: number
+  fullDisks: number
+}
+
+const PATIENCE_MS = 120_000
 const TICK_MS = 100
 /** What the bot's clock gains at each tick, so that its retries and time limits come round within a run. */
 const HURRY_MS = 300
 const FAULTS = ['500', 'drop', 'lose', 'hang', 'rate limit', 'disconnect']
-const NOTICES = [...Object.values(turnStrings.failures), turnStrings.cutOff, turnStrings.empty].map(({ en }) => en)
+/** With the first, the database goes on for a while in the room that its journal already has. The second stops all at once. */
+const DISK_FAULTS = [
+  ['no space left', ({ home }, luck) => fillDisk(join(home, '..'), Math.floor(luck * 4) * 16_384)],
+  ['no write allowed', ({ dsh }) => limitFiles(dsh)],
+]
 
 /** Each begins a fault that platforms have their own ways of. It may return the way to end it. */
 const OWN_FAULTS = {
@@ -39,22 +54,20 @@ function during(platform, key, value) {
   return () => Object.assign(platform, { [key]: before })
 }
 
-const namesIn = (text) => [...new Set(text.match(/\bmsg\d+x\d+\b/g))]
-
 class Torture {
   counts = {}
-  /** Every broken promise, in words. */
-  problems = []
+  /** By the number that an answer carries, what the request that it came from held. */
+  answers = []
+  /** The messages for which the model has called the tool. */
+  ordered = new Set()
   #said = 0
   #talking = true
-  /** By the number that an answer carries, what the request that it came from held. */
-  #answers = []
+  #booting
   #stumbled = new Set()
-  #world
   #plan
 
-  constructor(world, plan) {
-    this.#world = world
+  constructor(world, plan: Plan) {
+    this.world = world
     this.#plan = plan
   }
 
@@ -67,32 +80,43 @@ class Torture {
     return options[Math.floor(this.#random(...about) * options.length)]
   }
 
-  #count(what, by = 1) {
+  count(what, by = 1) {
     this.counts[what] = (this.counts[what] ?? 0) + by
   }
 
+  configure(config) {
+    const { world } = this
+    this.chats = conversationsIn(world, this.#plan)
+    world.line.quota = undefined
+    config.limits = { memberPerMinute: 10_000, waitingPerChat: 10_000 }
+    config.caps = { memberTokens: 1e9, groupTokens: 1e9, totalTokens: 1e9 }
+    for (const [name, account] of Object.entries(config.accounts)) {
+      const groups = this.chats.filter(({ channel, role }) => channel === name && role === 'group')
+      account.workingFolder = world.path('user')
+      account.groups = groups.map(({ id }) => id)
+    }
+  }
+
+  /** Returns the problems. */
   async run() {
-    const world = this.#world
-    const { messages, chatsEach } = this.#plan
+    const { world, chats } = this
     world.model.when('msg', (request) => this.#reply(request))
-    const people = channels
-      .flatMap((channel) => Array.from({ length: chatsEach }, (_, index) => [channel, index % 2 ? 'member' : 'owner']))
-      .map(([channel, role], index) => ({ channel, role, index, phone: world[role](channel), said: [] }))
     // Slack and Discord can be asked for what was missed only in chats that the bot knows.
-    await Promise.all(people.map((person) => this.#say(person)))
-    await eventually(() => people.every(({ phone }) => phone.bubbles.length > 0), 'the first answers', 60_000)
-    const talk = Promise.all(people.map((person) => this.#talk(person, Math.ceil(messages / people.length))))
+    await Promise.all(chats.map(async (chat) => chat.follow(await this.#say(chat))))
+    await eventually(() => chats.every(({ texts }) => texts.length > 0), 'the first answers', PATIENCE_MS)
+    const share = ({ index }) => Math.ceil((this.#plan.messages - index) / chats.length)
+    const talk = Promise.all(chats.map((chat) => this.#talk(chat, share(chat))))
     const stop = () => {
       this.#talking = false
     }
     await Promise.all([talk.finally(stop), this.#breakThings().finally(stop)])
     await this.#drain()
-    this.#judge(people)
+    return [...judge(this)]
   }
 
   /** The model keeps no record of its tools: asked twice, it acts twice. */
   #reply(request) {
-    const { prompt, body, raw } = request
+    const { prompt, body, raw, toolResult } = request
     // A long run could not keep every request.
     Object.assign(request, { body: undefined, raw: '' })
     const names = namesIn(prompt)
@@ -102,86 +126,104 @@ class Torture {
     const acted = body.messages.at(-1).role === 'tool'
     const jobs = names.filter((job) => prompt.includes(`do ${job}.`))
     if (jobs.length > 0 && !acted) {
-      const command = `echo ${jobs.join(' ')} >> effects.txt`
+      for (const job of jobs) this.ordered.add(job)
+      const command = `echo ${jobs.join(' ')} >> effects.txt && echo noted`
       return calls('bash', { command, description: 'Note it' }, { after })
     }
     if (luck < 0.03 || (luck < 0.09 && !this.#stumbled.has(name))) {
       this.#stumbled.add(name)
-      this.#count('model errors')
+      this.count('model errors')
       if (luck < 0.03) return fails(402, 'Insufficient Balance')
       return this.#pick([fails(500), fails(429), says('Half an', { breaks: true })], 'error', name)
     }
-    const number = this.#answers.push({ heard: namesIn(raw).slice(-100), jobs }) - 1
+    const done = acted && toolResult.startsWith('noted') ? jobs : []
+    const number = this.answers.push({ heard: namesIn(raw).slice(-100), jobs: done }) - 1
     return says(`answer ${number} to ${name}`, { after })
   }
 
-  async #say({ index, role, phone, said }) {
-    const name = `msg${index}x${said.length}`
-    const text = `${role === 'owner' && this.#random('tool', name) < 0.3 ? 'do' : 'say'} ${name}.`
+  #say(chat) {
+    const { index, role, said } = chat
+    const addressed = role !== 'group' || said.length === 0 || this.#random('addressed', index, said.length) < 0.7
+    const name = `${addressed ? 'msg' : 'talk'}${index}x${said.length}`
     said.push(name)
     this.#said++
-    if (!phone.platform.webhookUrl) return phone.say(text)
-    // A webhook that fails is sent again, as the same event.
-    const event = phone.event({ type: 'message', message: { type: 'text', id: phone.platform.nextId(), text } })
-    return eventually(() => phone.deliver(event).then(() => event), 'the webhook', 60_000)
+    return chat.say(`${role === 'owner' && this.#random('tool', name) < 0.3 ? 'do' : 'say'} ${name}.`, addressed)
   }
 
-  async #talk(person, count) {
-    const { phone, said } = person
+  async #talk(chat, count) {
+    const { phone, said } = chat
     const events = []
     while (said.length < count && this.#talking) {
       const shown = phone.bubbles.length
-      events.push(await this.#say(person))
+      events.push(await this.#say(chat))
+      // Or a slow start would bring on the next kill by itself.
+      await this.#booting
       const name = said.at(-1)
       if (this.#random('redeliver', name) < 0.1) {
-        this.#count('redeliveries')
+        this.count('redeliveries')
         await Promise.resolve(phone.deliver(this.#pick(events, 'which', name))).catch(() => {})
       }
       // Most people wait for an answer, though not for ever.
-      if (this.#random('patience', name) < 0.2) await sleep(this.#random('pause', name) * 300)
-      else await phone.platform.until(() => phone.bubbles.length > shown, 'an answer', 5000).catch(() => {})
+      if (name.startsWith('talk') || this.#random('patience', name) < 0.2)
+        await sleep(this.#random('pause', name) * 300)
+      else await phone.platform.until(() => phone.bubbles.length > shown, 'an answer', 10_000).catch(() => {})
     }
   }
 
   async #tick() {
     await sleep(TICK_MS)
-    if (!this.#world.dsh.alive) throw new Error(`dsh ended by itself:\n${this.#world.dsh.output}`)
-    await this.#world.advance(HURRY_MS)
+    if (!this.world.dsh.alive) throw new Error(`dsh ended by itself:\n${this.world.dsh.output}`)
+    await this.world.advance(HURRY_MS)
+  }
+
+  /** Returns a test of whether the next of `count` events, spread over the run, has come. */
+  #spread(what, count) {
+    const due = Array.from({ length: count }, (_, index) => (index + this.#random(what, index)) / (count + 1))
+    const hasCome = () => !this.#talking || this.#said >= this.chats.length + due[0] * this.#plan.messages
+    return { due, take: () => due.length > 0 && hasCome() && due.shift() >= 0 }
   }
 
   async #breakThings() {
-    const world = this.#world
-    const { messages, kills } = this.#plan
-    const killsAt = Array.from(
-      { length: kills },
-      (_, kill) => ((kill + this.#random('kill', kill)) * messages) / (kills + 1),
-    )
+    const { world } = this
+    const kills = this.#spread('kill', this.#plan.kills)
+    const disks = this.#spread('disk', this.#plan.fullDisks)
     const open = new Map()
-    for (let tick = 0; this.#talking || killsAt.length > 0; tick++) {
+    const close = (key) => {
+      open.get(key)?.end?.()
+      open.delete(key)
+    }
+    for (let tick = 0; this.#talking || kills.due.length + disks.due.length > 0 || open.has('disk'); tick++) {
       await this.#tick()
+      for (const [key, { until }] of open) if (until <= tick) close(key)
       for (const channel of channels) {
-        const fault = open.get(channel)
-        if (fault?.until <= tick) {
-          fault.end?.()
-          open.delete(channel)
-        }
-        if (fault || this.#random('fault', channel, tick) > 0.04) continue
+        if (open.has(channel) || this.#random('fault', channel, tick) > 0.04) continue
         const kind = this.#pick(FAULTS, 'kind', channel, tick)
         const begin = OWN_FAULTS[kind]?.[channel] ?? ((platform) => during(platform, 'outage', kind))
         open.set(channel, { end: begin(world[channel]), until: tick + this.#random('length', channel, tick) * 15 })
-        this.#count(`faults: ${kind}`)
+        this.count(`faults: ${kind}`)
       }
-      if (killsAt.length > 0 && (this.#said >= killsAt[0] + channels.length * this.#plan.chatsEach || !this.#talking)) {
-        killsAt.shift()
-        this.#count('kill -9')
-        await world.restart('SIGKILL')
+      if (!open.has('disk') && disks.take()) {
+        const left = disks.due.length
+        const [kind, begin] = DISK_FAULTS[left % DISK_FAULTS.length]
+        const end = begin(world, this.#random('spare', left))[Symbol.dispose]
+        open.set('disk', { end, until: tick + 10 + this.#random('length', 'disk', left) * 40 })
+        this.count(`full disks: ${kind}`)
+      }
+      if (kills.take()) {
+        this.count('kill -9')
+        await world.dsh.end('SIGKILL')
+        if (open.has('disk')) this.count('kill -9 on a full disk')
+        // dsh writes its own files as it starts.
+        close('disk')
+        this.#booting = world.boot(PATIENCE_MS)
+        await this.#booting
       }
     }
-    for (const { end } of open.values()) end?.()
+    for (const key of open.keys()) close(key)
   }
 
-  #query(sql) {
-    using file = new DatabaseSync(this.#world.path('parley', 'parley.db'), { readOnly: true, timeout: 5000 })
+  query(sql) {
+    using file = new DatabaseSync(this.world.path('parley', 'parley.db'), { readOnly: true, timeout: 5000 })
     return file.prepare(sql).all()
   }
 
@@ -189,93 +231,30 @@ class Torture {
   async #drain() {
     const progress = `SELECT (SELECT count(*) FROM messages) AS taken,
       (SELECT count(*) FROM messages WHERE ended_at IS NULL) +
-      (SELECT count(*) FROM outbox WHERE state IN ('waiting', 'held')) AS open`
+      (SELECT count(*) FROM outbox WHERE state IN ('waiting', 'held')) +
+      (SELECT count(*) FROM jobs WHERE kind = 'doubted-answer') AS open`
     for (let tick = 0; tick < 500; tick++) {
       await this.#tick()
-      const [{ taken, open }] = this.#query(progress)
+      const [{ taken, open }] = this.query(progress)
       if (taken >= this.#said && open === 0) break
-      if (tick > 20) await this.#world.advance(1000)
+      if (tick > 20) await this.world.advance(1000)
     }
-    await this.#world.dsh.end('SIGTERM')
+    await this.world.dsh.end('SIGTERM')
   }
-
-  #judge(people) {
-    const world = this.#world
-    const effects = world.path('user', 'effects.txt')
-    const done = existsSync(effects) ? readFileSync(effects, 'utf8').trim().split(/\s+/) : []
-    this.#count('tool effects', done.length)
-    for (const [index, name] of done.entries())
-      if (done.indexOf(name) < index) this.problems.push(`the tool ran twice for ${name}`)
-    const rows = this.#query(`SELECT messages.*, chats.remote_id AS chat, platform,
-        EXISTS (SELECT 1 FROM outbox WHERE message_id = messages.id AND outbox.state = 'uncertain') AS uncertain
-      FROM messages JOIN chats ON chats.id = chat_id JOIN accounts ON accounts.id = account_id ORDER BY messages.id`)
-    for (const person of people) {
-      const own = rows.filter(({ chat, platform }) => platform === person.channel && chat === person.phone.id)
-      for (const problem of this.#judgeChat(person, own, new Set(done)))
-        this.problems.push(`${person.channel} chat ${person.index}: ${problem}`)
-    }
-    // A process cannot know of a Retry-After that was given to the one before it, or to a call still on its way.
-    const violations = world.simulators.flatMap((simulator) => simulator.violations.splice(0))
-    this.problems.push(...violations.filter((violation) => !violation.endsWith('waits for Retry-After')))
-    this.problems.push(...(world.logs().match(/^.*Z error .*$/gm) ?? []))
-  }
-
-  /** The database says only which messages shared a turn and which sends are in doubt. The phone is the evidence. */
-  *#judgeChat({ channel, phone, said }, rows, done) {
-    const taken = rows.flatMap(({ text }) => namesIn(text))
-    this.#count('messages sent', said.length)
-    this.#count('messages accepted', taken.length)
-    for (const name of said) {
-      const times = taken.filter((other) => other === name).length
-      if (times !== 1) yield `${name} was accepted ${times} times`
-    }
-    const late = taken.filter((name, index) => said.indexOf(name) < said.indexOf(taken[index - 1]))
-    this.#count(`overtaken by a later message: ${channel}`, late.length)
-
-    const shown = []
-    for (const text of phone.texts) {
-      const [, number, name] = /^answer (\d+) to (\w+)$/m.exec(text) ?? []
-      if (name) shown.push({ name, ...this.#answers[number] })
-      else if (NOTICES.some((notice) => text.includes(notice))) shown.push({ name: 'notice' })
-      else if (text.includes(outboxStrings.mayBeLost.en)) this.#count('told that an answer may be lost')
-      else if (!text.includes('Still working')) yield `it was sent "${text}"`
-    }
-
-    const turns = [...Map.groupBy(rows, ({ id, answered_with }) => answered_with ?? id).values()].map((turn) => {
-      const names = turn.flatMap(({ text }) => namesIn(text))
-      const { state, reason, uncertain } = turn.at(-1)
-      return { names, state, reason, uncertain, ending: state === 'answered' ? names.at(-1) : 'notice' }
-    })
-    for (const { names, state, reason, uncertain, ending } of turns) {
-      this.#count(state === 'answered' ? 'answers' : `notices: ${reason}`)
-      this.#count('messages that shared a later one’s ending', names.length - 1)
-      if (!['answered', 'failed'].includes(state)) yield `${names} ended as ${state}`
-      if (uncertain) this.#count(`unknowable sends: ${channel}`)
-      if (uncertain && phone.platform.unknowable.length === 0) yield `the fate of ${names} could have been known`
-      const answer = state === 'answered' && shown.find(({ name }) => name === ending)
-      if (!answer) continue
-      if (!names.every((name) => answer.heard.includes(name))) yield `the model did not see all of ${names}`
-      if (!answer.jobs.every((name) => done.has(name))) yield `the tool did not run for ${answer.jobs}`
-    }
-    const expected = turns.map(({ ending, uncertain }) => (uncertain ? `(${ending} )?` : `${ending} `)).join('')
-    const actual = shown.map(({ name }) => `${name} `).join('')
-    if (!new RegExp(`^${expected}$`).test(actual)) yield `it should show ${expected}\nand shows ${actual}`
-    this.#count('unknowable sends that never arrived', Math.max(0, turns.length - shown.length))
-  }
-}
-
-function configure(config, world) {
-  world.line.quota = undefined
-  config.limits = { memberPerMinute: 10_000, waitingPerChat: 10_000 }
-  config.caps = { memberTokens: 1e9, totalTokens: 1e9 }
-  for (const account of Object.values(config.accounts)) account.workingFolder = world.path('user')
 }
 
 /** Returns the run's `counts`, and its `problems`, of which there must be none. */
-export async function torture(packed, plan: { seed: number; messages: number; chatsEach: number; kills: number }) {
+export async function torture({ folder, template }, plan: Plan) {
+  const disk = join(folder, `disk-${randomUUID()}`)
+  return JSON.parse(await withOwnDisk(disk, import.meta.filename, JSON.stringify([{ folder: disk, template }, plan])))
+}
+
+if (import.meta.main) {
+  const [packed, plan] = JSON.parse(process.argv[2])
   await using world = new World()
-  await world.open(packed, { on: channels, configure })
   const run = new Torture(world, plan)
-  await run.run()
-  return run
+  await world.open(packed, { on: channels, configure: (config) => run.configure(config), boot: false })
+  await world.boot(PATIENCE_MS)
+  const problems = await run.run()
+  console.log(JSON.stringify({ counts: run.counts, problems }))
 }

@@ -108,14 +108,14 @@ export class World {
     return Object.assign(dsh, { url: `http://127.0.0.1:${port}` })
   }
 
-  async boot() {
+  async boot(timeoutMs?) {
     this.port ??= await freePort()
     this.dsh = await this.spawnDsh(this.port)
     const settled = async () =>
       (await this.admin('status')).accounts.every(
         ({ platform, state }) => state !== 'connecting' || platform === 'wechat',
       )
-    await eventually(settled, 'the bot to start').catch((error) =>
+    await eventually(settled, 'the bot to start', timeoutMs).catch((error) =>
       Promise.reject(new Error(`${error.message}\n${this.dsh.output}`)),
     )
   }

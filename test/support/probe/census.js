@@ -1,7 +1,7 @@
 // Counts what a dsh process holds, and switches the plugin off and on as dsh's own plugin page does.
 import { readdirSync } from 'node:fs'
 import { setImmediate } from 'node:timers/promises'
-import { setFlagsFromString } from 'node:v8'
+import { getHeapSpaceStatistics, setFlagsFromString } from 'node:v8'
 import { runInNewContext } from 'node:vm'
 
 const sum = (counts) => counts.reduce((total, count) => total + count, 0)
@@ -20,6 +20,10 @@ export const censusActions = (ctx) => ({
     return {
       resident: rss,
       heap: heapUsed,
+      // Compiled code goes on growing for as long as functions keep getting hot.
+      data: sum(
+        getHeapSpaceStatistics().map((space) => (/code|trusted/.test(space.space_name) ? 0 : space.space_used_size)),
+      ),
       handles: libuv.length,
       descriptors: readdirSync('/dev/fd').length,
       timers: count(/Timeout/),
