@@ -38,6 +38,13 @@ const lines = [
   ['service install --print --manager systemd', /ExecStart/],
 ]
 
+async function printed(scene, args) {
+  const command = scene.spawn([scene.path('profiles/web/node_modules/dsh-parley/scripts/bin.mjs'), ...args])
+  command.child.stdin.end()
+  await command.exited
+  return command.output
+}
+
 export function commands(packed) {
   printHead('`dsh-parley`, in ms', ...STORES)
   const rows = ['Node alone, for comparison', ...lines.map(([line]) => `\`${line}\``)]
@@ -48,7 +55,7 @@ export function commands(packed) {
     const cells = [figure(await medianOf(5, () => timed(() => scene.spawn(['-e', '0']).exited)))]
     for (const [line, wanted] of lines) {
       const args = line.split(' ').map((word) => ({ ID: id, '1MB': file })[word] ?? word)
-      const run = async () => assert.match((await scene.cli(...args)).output, wanted)
+      const run = async () => assert.match(await printed(scene, args), wanted)
       cells.push(await medianOf(line.startsWith('login') ? 1 : 5, () => timed(run)).then(figure, failed))
     }
     return cells
@@ -64,7 +71,7 @@ const pages = {
   People: [{ contacts: { count: 15 } }, 'Person'],
   Activity: [{ held: {}, activity: { count: 300 } }, 'Person'],
   Personality: [{ 'personas.list': {}, 'jokes.list': {}, 'memes.sample': { count: 12 }, 'tieba.status': {} }],
-  Schedules: [{ 'schedules.list': { count: 15 }, 'proactive.status': {} }, '10000'],
+  Schedules: [{ 'schedules.list': { count: 15 }, 'proactive.status': { count: 15 } }, '10000'],
   Settings: [{ settings: {}, 'models.list': {}, 'personas.list': {} }],
   Doctor: [{ 'doctor.run': {} }, 'telegram'],
 }

@@ -268,6 +268,8 @@ const features = {
     sizes: [20, 1500],
     async run({ scene, chat }, size) {
       const text = `${mark()} ${words(size / 5)}`
+      // The clock's last jump may have cut a long poll.
+      await chat.ask('/status')
       const set = await asks(chat, cue(scene, calls('parley_remind', { text, inMinutes: 1 }), repeat), /Set: /)
       // A send that is still in flight would time out as the clock jumps.
       await scene.settled()

@@ -1,5 +1,6 @@
 // Ten times the usual size, beside the usual size. Work that grows faster than its input shows in the ratio.
 import assert from 'node:assert/strict'
+import { DAY } from '../../src/core/clock.ts'
 import { says } from '../../test/simulators/model.ts'
 import { eventually } from '../../test/support/dsh.ts'
 import { Stage, timed } from '../stage.ts'
@@ -17,7 +18,13 @@ async function watched(world, work) {
 }
 
 function print(what, [tenth], [whole, stall]) {
-  printRow(what, figure(tenth), figure(whole), `${(whole / tenth).toFixed(1)} ×`, figure(stall))
+  printRow(
+    what,
+    figure(tenth),
+    figure(whole),
+    `${(whole / tenth).toFixed(1)} ×`,
+    stall === undefined ? '' : figure(stall),
+  )
 }
 
 async function compare(what, size, measure) {
@@ -37,9 +44,9 @@ async function longAnswers(packed) {
   await compare('An answer of 200,000 characters, Discord', 200_000, on('discord', answer))
   for (const channel of ['wechat', 'telegram', 'terminal'])
     await compare(
-      `The same streamed at 20,000 a second, after the model's end, ${names[channel]}`,
+      `The same streamed at 10,000 a second, after the model's end, ${names[channel]}`,
       200_000,
-      on(channel, (at, text) => streamed(at, text, text.length / 20)),
+      on(channel, (at, text) => streamed(at, text, text.length / 10)),
     )
   await compare('A message of 100,000 characters, terminal', 99_000, async (size) => {
     const [chat, text] = [await scene.chat('terminal'), prose(size)]
@@ -75,25 +82,28 @@ async function exported(packed) {
 }
 
 async function crowds(packed) {
-  const results = {}
+  const results = new Map()
+  const record = (what, result) => results.set(what, [...(results.get(what) ?? []), result])
   for (const count of [1000, 10_000]) {
     await using scene = await new Scene().start(packed)
-    await addCrowd(scene, count)
+    const phones = await addCrowd(scene, count)
+    const reached = (text) => eventually(() => phones.every(({ texts }) => texts.at(-1)?.includes(text)), text, 300_000)
     await scene.dsh.end('SIGTERM')
-    const time = await timed(() => scene.boot())
+    record('10,000 chats: start', [await timed(() => scene.boot())])
     const chat = await scene.chat('telegram', 'owner')
-    const commands = async () => {
-      for (const text of ['/usage', '/status', '/list', '/reminders', '/memory', '/requests']) await chat.ask(text)
-      assert.match(chat.texts.join(), /tokens/i)
+    const steps = {
+      async "an owner's six commands"() {
+        for (const text of ['/usage', '/status', '/list', '/reminders', '/memory', '/requests']) await chat.ask(text)
+        assert.match(chat.texts.join(), /tokens/i)
+      },
+      'a push to them all': () => Promise.all([scene.call('push.send', { to: 'all', text: 'News' }), reached('News')]),
+      'a reminder each, due at once': () =>
+        scene.settled().then(() => Promise.all([scene.advance(2 * DAY), reached('⏰')])),
     }
-    const day = async () => {
-      await scene.advance(23 * 3600_000)
-      await scene.settled()
-    }
-    results[count] = [[time, 0], await watched(scene, () => timed(commands)), await watched(scene, () => timed(day))]
+    for (const [what, step] of Object.entries(steps))
+      record(`The same: ${what}`, await watched(scene, () => timed(step)))
   }
-  const rows = ['10,000 chats: start', 'The same: six chat commands', "The same: a day's upkeep"]
-  for (const [index, what] of rows.entries()) print(what, results[1000][index], results[10_000][index])
+  for (const [what, both] of results) print(what, ...both)
 }
 
 /** Each turn is a sentence and a short answer. The model reports few tokens, so that nothing is compacted. */

@@ -13,6 +13,9 @@ import { strings } from './strings.ts'
 const testInput = z.object({ personId: z.int().optional() }).prefault({})
 export type ProactiveTestInput = z.input<typeof testInput>
 
+const statusInput = z.object({ offset: z.int().min(0).default(0), count: z.int().min(1).default(200) }).prefault({})
+export type ProactiveStatusInput = z.input<typeof statusInput>
+
 export interface ProactiveTestOutput {
   readonly personId: number
   /** Its trace says what became of it. */
@@ -36,18 +39,23 @@ export interface ProactivePerson {
 
 export interface ProactiveStatusOutput {
   readonly enabled: boolean
+  /** The soonest of those in `people`. */
   readonly nextAt: number | null
   readonly totals: Readonly<Record<Outcome, number>>
+  /** How many people there are, on all pages. */
+  readonly total: number
   readonly people: readonly ProactivePerson[]
 }
 
 export function addMethods(bot: Bot, audience: Audience, speaker: Speaker): void {
   const { methods, config, clock, people, accounts, store } = bot
 
-  methods.add('proactive.status', z.unknown(), (): ProactiveStatusOutput => {
+  methods.add('proactive.status', statusInput, ({ offset, count }): ProactiveStatusOutput => {
     const settings = config.section(proactiveSettings)
     const now = clock.now()
-    const views = audience.all().map((target): ProactivePerson => {
+    const ids = audience.personIds()
+    const page = ids.slice(offset, offset + count).flatMap((id) => audience.find(id) ?? [])
+    const views = page.map((target): ProactivePerson => {
       const { personId, chat, timeZone, unanswered, paused } = target
       const { name, remote_id } = people.get(chat.contact_id)
       const { day, month } = tally(target, now)
@@ -67,9 +75,9 @@ export function addMethods(bot: Bot, audience: Audience, speaker: Speaker): void
     })
     const totals = { started: 0, sent: 0, skipped: 0, failed: 0, dropped: 0 }
     const counts = db.selectFrom('proactive').select((row) => ['outcome', row.fn.countAll<number>().as('count')])
-    for (const { outcome, count } of store.all(counts.groupBy('outcome'))) totals[outcome] = count
+    for (const row of store.all(counts.groupBy('outcome'))) totals[row.outcome] = row.count
     const [nextAt = null] = views.flatMap((view) => view.nextAt ?? []).sort((a, b) => a - b)
-    return { enabled: settings.enabled, nextAt, totals, people: views }
+    return { enabled: settings.enabled, nextAt, totals, total: ids.length, people: views }
   })
 
   methods.add('proactive.test', testInput, async ({ personId }): Promise<ProactiveTestOutput> => {
