@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { afterAll, describe, expect, test } from 'vitest'
 import { CloudflareSimulator, cloudflared } from '../simulators/cloudflare.ts'
-import { fails } from '../simulators/model.ts'
+import { fails, says } from '../simulators/model.ts'
 import { eventually } from '../support/dsh.ts'
 import { png } from '../support/files.ts'
 import { sharedWorld } from '../support/worlds.ts'
@@ -13,6 +13,7 @@ const world = sharedWorld({
     await cloudflare.start()
     cloudflare.program = cloudflared(world.path('runs'))
     delete config.webhook.publicUrl
+    config.accounts.line.loadingAnimation = false
     config.tunnel = { apiUrl: cloudflare.url, releaseUrl: `${cloudflare.url}/release` }
     // Not a cloudflared that this machine may have.
     world.env.PATH = '/nonexistent'
@@ -27,6 +28,12 @@ const working = (other?) => status(({ webhooks, url }) => webhooks[0]?.state ===
 const doctor = async (...flags) => JSON.parse((await world.cli('doctor', '--json', ...flags)).output)
 const failures = ({ checks }) =>
   Object.fromEntries(checks.filter(({ result }) => result === 'fail').map(({ id, text }) => [id, text]))
+
+test("LINE's loading animation can be switched off", async () => {
+  const mei = world.member('line')
+  world.model.when('a moment', says('Here.', { after: 600 }))
+  expect([await mei.ask('a moment'), mei.loading]).toEqual(['Here.', 0])
+})
 
 function sendPicture({ id }) {
   const path = `${world.home}-view.png`

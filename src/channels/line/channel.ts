@@ -98,7 +98,7 @@ export async function openLine(settings: Settings, env: ChannelEnv): Promise<Cha
       // The animation ends with our next message, so it is renewed well before its time is up.
       everyMs: 15 * SECOND,
       async show(chat) {
-        if (chat.kind === 'direct')
+        if (settings.loadingAnimation && chat.kind === 'direct')
           await api.call((client) => client.showLoadingAnimation({ chatId: chat.id, loadingSeconds: 20 }))
       },
     },

@@ -1,4 +1,4 @@
-import type * as z from 'zod'
+import * as z from 'zod'
 import { accountSchema, id, token, url, whole } from '../../core/config/schema.ts'
 
 import { strings } from './strings.ts'
@@ -14,6 +14,7 @@ export const settings = accountSchema
     apiUrl: url.default(API_URL).describe('The Messaging API.'),
     dataApiUrl: url.default(DATA_API_URL).describe("LINE's content host."),
     pushReservePercent: whole(0, 100).default(10).describe('The share of the monthly push quota that is never spent.'),
+    loadingAnimation: z.boolean().default(true).describe('Whether a direct chat shows that an answer is coming.'),
     replyChance: accountSchema.shape.replyChance
       .unwrap()
       .default(15)

@@ -19,7 +19,8 @@ export const labels: Record<string, Phrase> = {
     'Folder for new workspaces|新工作區的位置|新工作区的位置|新しいワークスペースの場所|새 작업 공간 위치',
   logDays: 'Days to keep logs|日誌保留天數|日志保留天数|ログの保存日数|로그 보관 일수',
   historyDays: 'Days to keep conversations|對話保留天數|对话保留天数|会話の保存日数|대화 보관 일수',
-  approvalSeconds: 'Wait for an approval, in seconds|等待核准的秒數|等待批准的秒数|承認を待つ時間（秒）|승인 대기 시간(초)',
+  approvalSeconds:
+    'Wait for an approval, in seconds|等待核准的秒數|等待批准的秒数|承認を待つ時間（秒）|승인 대기 시간(초)',
   membersChooseModel:
     'Members may choose a model|成員可自選模型|成员可自选模型|メンバーもモデルを選べる|멤버도 모델 선택 가능',
 
@@ -111,6 +112,7 @@ export const labels: Record<string, Phrase> = {
   'accounts.*.channelSecret': 'Channel secret|Channel secret|Channel secret|チャネルシークレット|채널 시크릿',
   'accounts.*.accessToken':
     'Access token (optional)|存取權杖（選填）|访问令牌（选填）|アクセストークン（任意）|액세스 토큰(선택)',
+  'accounts.*.loadingAnimation': 'Loading animation|載入動畫|加载动画|ローディングアニメーション|로딩 애니메이션',
   'accounts.*.pushReservePercent':
     'Push quota kept in reserve (%)|保留的推播額度（%）|保留的推送额度（%）|残しておくプッシュ枠（%）|남겨 둘 푸시 한도(%)',
   'accounts.*.saveTo':
