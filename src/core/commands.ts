@@ -124,6 +124,8 @@ export class Commands {
     const numbered = /^\d{1,6}$/.test(fold(name)) && head?.length === text.trimEnd().length
     const byNumber = numbered && this.list('owner').find(({ takesBareNumber }) => takesBareNumber)
     if (byNumber) return { command: byNumber, args: fold(name), slash: true }
+    const phrase = head && this.#byWord.get(fold(text.trimStart().slice(1)))
+    if (phrase) return { command: phrase, args: '', slash: true }
     const command = (head || slashIsOptional ? this.#byName : this.#byWord).get(fold(head ? name : text))
     if (command) return { command, args: head ? text.slice(head.length).trim() : '', slash: Boolean(head) }
     const [, word = '', args = ''] = /^[/／]?([^\s\d０-９]{1,20})\s*(.{1,100})$/.exec(text.trim()) ?? []
