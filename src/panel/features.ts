@@ -9,7 +9,12 @@ import type { MemoryMethods } from '../features/memory/methods.ts'
 import type { ModelMethods } from '../features/models/methods.ts'
 import type { PersonaInputs, PersonaOutputs } from '../features/personas/methods.ts'
 import type { TiebaOutputs, TiebaSyncInput } from '../features/personas/tieba/methods.ts'
-import type { ProactiveStatusOutput, ProactiveTestInput, ProactiveTestOutput } from '../features/proactive/methods.ts'
+import type {
+  ProactiveStatusInput,
+  ProactiveStatusOutput,
+  ProactiveTestInput,
+  ProactiveTestOutput,
+} from '../features/proactive/methods.ts'
 import type {
   SchedulesCancelInput,
   SchedulesCancelOutput,
@@ -41,7 +46,7 @@ export type Features = DoctorMethods &
     'mcp.list': [undefined, McpServerView[]]
     'mcp.reconnect': [McpName, McpServerView[]]
     'mcp.grant': [McpGrant, McpServerView[]]
-    'proactive.status': [undefined, ProactiveStatusOutput]
+    'proactive.status': [ProactiveStatusInput, ProactiveStatusOutput]
     'proactive.test': [ProactiveTestInput, ProactiveTestOutput]
     'schedules.list': [SchedulesListInput, SchedulesListOutput]
     'schedules.pause': [SchedulesPauseInput, SchedulesPauseOutput]

@@ -48,11 +48,12 @@ function personItem({ personId, name, account, today, thisMonth, paused, nextAt 
 }
 
 function Proactive() {
-  const query = useQuery(() => ask('proactive.status', undefined))
+  const [offset, setOffset] = useState(0)
+  const query = useQuery(() => ask('proactive.status', { offset, count: PAGE }), { key: String(offset) })
   return (
     <Section title={t('proactive')}>
       <Loaded query={query}>
-        {({ enabled, totals, people }) => (
+        {({ enabled, totals, total, people }) => (
           <>
             <div className="pl-card">
               <Row label={t('speakFirst')} hint={t('speakFirstHint')}>
@@ -67,6 +68,7 @@ function Proactive() {
               />
             </div>
             <List items={people.map(personItem)} />
+            <Pager offset={offset} total={total} onChange={setOffset} />
           </>
         )}
       </Loaded>
