@@ -6,15 +6,16 @@ import { describe, expect, test } from 'vitest'
 import { markup as discord } from '../../src/channels/discord/markup.ts'
 import { markdown as slack } from '../../src/channels/slack/markup.ts'
 import { markup as telegram } from '../../src/channels/telegram/markup.ts'
+import { markup as terminal } from '../../src/channels/terminal/channel.ts'
 import { markup as wechat } from '../../src/channels/wechat/markup.ts'
-import { commonMark, plainText } from '../../src/core/text/markup.ts'
+import { flatText, plainText } from '../../src/core/text/markup.ts'
 import { literal } from '../../src/core/text/parse.ts'
 import { parseInPieces } from '../../src/core/text/pieces.ts'
 import { toBubbles } from '../../src/core/text/split.ts'
 import { readText } from '../simulators/telegram-html.ts'
 import { seeded } from '../support/fuzz.ts'
 
-const markups = { line: plainText, wechat, telegram, slack, discord, terminal: commonMark }
+const markups = { line: plainText, wechat, 'older WeChat apps': flatText, telegram, slack, discord, terminal }
 const sizes = fc.integer({ min: 100, max: 500 })
 
 /** Each `§` becomes a different Chinese character, so that one that is lost can be named. */
