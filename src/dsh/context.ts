@@ -13,7 +13,7 @@ export function resolved(ctx: Context): Context {
     inject: ctx.inject.bind(ctx),
     provide: ctx.provide.bind(ctx),
     effect: ctx.effect.bind(ctx),
-    isolate: ctx.isolate.bind(ctx),
+    isolate: (name) => ctx.isolate(name),
     plugin: ctx.plugin.bind(ctx),
   }
 }
