@@ -63,6 +63,11 @@ class Torture {
   #said = 0
   #talking = true
   #booting
+  #onEffect
+  /** Ends everybody's wait for an answer. */
+  #nudge = Promise.withResolvers()
+  /** The faults that have not yet ended, by platform or `disk`. */
+  #open = new Map()
   #stumbled = new Set()
   #plan
 
@@ -122,8 +127,9 @@ class Torture {
     const names = namesIn(prompt)
     const name = names.at(-1)
     const luck = this.#random('model', name)
-    const after = this.#random('delay', name) * 300
     const acted = body.messages.at(-1).role === 'tool'
+    const after = this.#random('delay', name) * 300
+    if (acted) this.#onEffect?.()
     const jobs = names.filter((job) => prompt.includes(`do ${job}.`))
     if (jobs.length > 0 && !acted) {
       for (const job of jobs) this.ordered.add(job)
@@ -147,6 +153,7 @@ class Torture {
     const name = `${addressed ? 'msg' : 'talk'}${index}x${said.length}`
     said.push(name)
     this.#said++
+    if (this.#open.has('disk')) this.count('messages sent while the disk was full')
     return chat.say(`${role === 'owner' && this.#random('tool', name) < 0.3 ? 'do' : 'say'} ${name}.`, addressed)
   }
 
@@ -166,7 +173,11 @@ class Torture {
       // Most people wait for an answer, though not for ever.
       if (name.startsWith('talk') || this.#random('patience', name) < 0.2)
         await sleep(this.#random('pause', name) * 300)
-      else await phone.platform.until(() => phone.bubbles.length > shown, 'an answer', 10_000).catch(() => {})
+      else
+        await Promise.race([
+          this.#nudge.promise,
+          phone.platform.until(() => phone.bubbles.length > shown, 'an answer', 10_000).catch(() => {}),
+        ])
     }
   }
 
@@ -187,7 +198,7 @@ class Torture {
     const { world } = this
     const kills = this.#spread('kill', this.#plan.kills)
     const disks = this.#spread('disk', this.#plan.fullDisks)
-    const open = new Map()
+    const open = this.#open
     const close = (key) => {
       open.get(key)?.end?.()
       open.delete(key)
@@ -208,8 +219,21 @@ class Torture {
         const end = begin(world, this.#random('spare', left))[Symbol.dispose]
         open.set('disk', { end, until: tick + 10 + this.#random('length', 'disk', left) * 40 })
         this.count(`full disks: ${kind}`)
+        // Otherwise they would all sit it out.
+        this.#nudge.resolve()
+        this.#nudge = Promise.withResolvers()
       }
-      if (kills.take()) {
+      // Most full disks are left to end by themselves.
+      const luck = this.#random('aim', kills.due.length)
+      if ((luck < 0.25 || !open.has('disk')) && kills.take()) {
+        // By chance, few would fall between a tool's effect and the answer.
+        if (luck > 0.5)
+          await Promise.race([
+            new Promise((resolve) => {
+              this.#onEffect = resolve
+            }),
+            sleep(5000),
+          ])
         this.count('kill -9')
         await world.dsh.end('SIGKILL')
         if (open.has('disk')) this.count('kill -9 on a full disk')
