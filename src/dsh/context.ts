@@ -14,6 +14,6 @@ export function resolved(ctx: Context): Context {
     provide: ctx.provide.bind(ctx),
     effect: ctx.effect.bind(ctx),
     isolate: (name) => ctx.isolate(name),
-    plugin: ctx.plugin.bind(ctx),
+    plugin: (...args) => ctx.plugin(...args),
   }
 }

@@ -266,5 +266,5 @@ export interface Context {
   provide(name: string, service: unknown): unknown
   effect(start: () => () => unknown): unknown
   isolate(name: string): Context
-  plugin(plugin: unknown): PromiseLike<unknown>
+  plugin(plugin: unknown, config?: unknown): PromiseLike<unknown>
 }
