@@ -39,13 +39,7 @@ export function pageOfContacts(
   { search, offset, count }: { search: string; offset: number; count: number },
 ): { total: number; entries: ContactEntry[] } {
   const { accounts, people, store } = bot
-  store.transaction(() => {
-    for (const account of accounts.all()) {
-      const { owners, members, groups } = account.settings
-      for (const id of [...owners, ...members]) people.ensure(account, 'person', id)
-      for (const id of groups) people.ensure(account, 'group', id)
-    }
-  })
+  for (const account of accounts.all()) people.enlist(account)
   const running = accounts.all().map(({ id }) => id)
   const matching = db
     .selectFrom('contacts')

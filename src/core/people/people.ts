@@ -27,9 +27,19 @@ const zoneOf = prepared((id: number) =>
     .where('contacts.id', '=', id),
 )
 
+const sets = new WeakMap<readonly string[], ReadonlySet<string>>()
+
+/** A list in the settings may hold thousands, and be asked about each of them. */
+function isListed(list: readonly string[], id: string): boolean {
+  const set = sets.get(list) ?? new Set(list)
+  sets.set(list, set)
+  return set.has(id)
+}
+
 /** Who is who. Rights come from platform ids alone: the config's lists, and what an owner has decided. */
 export class People {
   readonly #bot: Bot
+  readonly #enlisted = new WeakSet<Account['settings']>()
   readonly #requestListeners: ((contact: Contact) => void)[] = []
   readonly #naming = new Map<number, Promise<void>>()
 
@@ -66,15 +76,22 @@ export class People {
     return store.one(db.insertInto('contacts').values(values).returningAll())
   }
 
+  /** Gives a contact to everyone whom the account's settings list. */
+  enlist(account: Account): void {
+    const { store } = this.#bot
+    const { settings } = account
+    if (this.#enlisted.has(settings)) return
+    store.transaction(() => {
+      for (const id of [...settings.owners, ...settings.members]) this.ensure(account, 'person', id)
+      for (const id of settings.groups) this.ensure(account, 'group', id)
+      store.afterCommit(() => this.#enlisted.add(settings))
+    })
+  }
+
   /** Everyone whom the account knows or lists. */
   of(account: Account): Contact[] {
-    const { store } = this.#bot
-    const { owners, members, groups } = account.settings
-    store.transaction(() => {
-      for (const id of [...owners, ...members]) this.ensure(account, 'person', id)
-      for (const id of groups) this.ensure(account, 'group', id)
-    })
-    return store.all(db.selectFrom('contacts').selectAll().where('account_id', '=', account.id).orderBy('id'))
+    this.enlist(account)
+    return this.#bot.store.all(db.selectFrom('contacts').selectAll().where('account_id', '=', account.id).orderBy('id'))
   }
 
   ownersOf(account: Account): Contact[] {
@@ -96,8 +113,8 @@ export class People {
   ): Standing {
     const { owners, members, groups } = account.settings
     if (decided === 'blocked' || decided === 'owner') return decided
-    if (kind === 'person' && owners.includes(remoteId)) return 'owner'
-    if ((kind === 'person' ? members : groups).includes(remoteId)) return 'member'
+    if (kind === 'person' && isListed(owners, remoteId)) return 'owner'
+    if (isListed(kind === 'person' ? members : groups, remoteId)) return 'member'
     return decided ?? 'none'
   }
 
