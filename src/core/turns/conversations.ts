@@ -7,6 +7,7 @@ import { extrasOf } from '../inbox/messages.ts'
 import { strings as inboxStrings } from '../inbox/strings.ts'
 import type { PostOptions } from '../outbox/outbox.ts'
 import { isAbove } from '../reach.ts'
+import { onceThereIsRoom } from '../room.ts'
 import { db } from '../store/store.ts'
 import type { Chat, Message, Reach, Session } from '../store/tables.ts'
 import { listenerOf } from '../targets.ts'
@@ -43,7 +44,10 @@ export class Conversations {
     this.#bot = bot
     this.ramp = new Ramp(bot.clock)
     this.unsaved = new Unsaved(bot)
-    bot.harness.onFollowUp((sessionId, end) => bot.tasks.run('follow-up', () => this.#deliverFollowUp(sessionId, end)))
+    bot.harness.onFollowUp((sessionId, end) => {
+      const deliver = (): void => bot.store.transaction(() => this.#deliverFollowUp(sessionId, end))
+      bot.tasks.run('follow-up', () => onceThereIsRoom(bot.tasks, deliver))
+    })
   }
 
   /** Each message goes to the session at its own sender's reach, or at `most` if that is less. */

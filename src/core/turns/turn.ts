@@ -186,9 +186,9 @@ export class Turn {
     })
   }
 
-  #save(): void {
+  #save(progress = this.#progress): void {
     const { shelf, clock } = this.#bot
-    shelf.record(this.#seat.session, { turn: JSON.stringify(this.#progress), used_at: clock.now() })
+    shelf.record(this.#seat.session, { turn: JSON.stringify(progress), used_at: clock.now() })
   }
 
   async #attempt(again: Again | undefined, sent: () => void): Promise<TurnEnd> {
@@ -271,12 +271,14 @@ export class Turn {
         !outbox.hasUnsent(chat)
       )
     }
-    const show = (part: string, shown: string): void =>
+    const show = (part: string, shown: string): void => {
       store.transaction(() => {
-        this.#progress.shown = shown
-        this.#save()
+        this.#save({ ...this.#progress, shown })
         this.#bot.conversations.say(chat, part, { messageId: this.#messages.at(-1)?.id }, this.#seat.session)
       })
+      // Only now: a part that could not be stored must still come with the rest.
+      this.#progress.shown = shown
+    }
     return new Ahead(clock, { ready, show }, this.#progress.shown)
   }
 }
