@@ -1,5 +1,5 @@
 import type { Bot } from '../bot.ts'
-import { DEEPSEEK_PROVIDER, type ModelChoice } from '../desk.ts'
+import type { ModelChoice } from '../desk.ts'
 import type { TurnEvent } from '../harness.ts'
 import { State } from '../store/state.ts'
 import { beginsInReasoning } from '../text/clean.ts'
@@ -26,9 +26,9 @@ export class Reasoning {
     const model = chosen ?? harness.desk.defaultModel()
     const key = [model?.provider, model?.model, model?.reasoningEffort].join(' ')
     const state = new State(store, 'reasoning')
-    // DeepSeek's own service sends reasoning apart. Any other model has to show that once.
+    // DeepSeek's own service, by key or by sign-in, sends reasoning apart. Any other model has to show that once.
     const doubt = (): number =>
-      this.#doubts.get(key) ?? state.get<number>(key) ?? (model?.provider === DEEPSEEK_PROVIDER ? 0 : 1)
+      this.#doubts.get(key) ?? state.get<number>(key) ?? (model?.provider.startsWith('deepseek-') ? 0 : 1)
     this.#doubts.set(key, doubt())
     let begun = false
     return (event) => {

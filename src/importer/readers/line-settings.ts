@@ -14,7 +14,7 @@ const rules: Rules = {
   'line.imageVision': ['media.pictures', true],
   'line.stickerVision': ['media.stickers', true],
   'line.accessMode': ['account.strangers', 'approval', () => 'silent'],
-  'line.loadingEnabled': [null, true],
+  'line.loadingEnabled': ['account.loadingAnimation', true],
   'server.port': ['webhook.port', 8791],
   'server.host': [null, '127.0.0.1'],
   'server.autoStart': [null, true],
