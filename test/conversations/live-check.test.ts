@@ -60,7 +60,13 @@ test('every platform gets what was announced, and the model passes in a session 
   await Promise.all(
     channels.map(async (channel) => {
       const owner = ownerOn(channel)
-      await world[channel].until(() => owner.texts.at(-1)?.includes('Did you get'), 'the question', 90_000)
+      await world[channel].until(
+        () => owner.texts.at(-1)?.includes('Did you get'),
+        `the question on ${channel}`,
+        60_000,
+      )
+      // A reply that overtakes the receipt of a repeated send is not taken as its answer.
+      await world.settled()
       await owner.say('1')
     }),
   )

@@ -9,6 +9,7 @@ import { seeded } from '../support/fuzz.ts'
 
 fc.configureGlobal(seeded(300))
 
+const stairs = Array.from({ length: 400 }, (_, depth) => `${'  '.repeat(depth)}- a`).join('\n')
 const whole = (markdown, markup = plainText) => toBubbles(markdown, { markup, size: 5000 }).join('¶')
 const letters = (text) => text.replace(/[^a-z\p{Script=Han}\p{Extended_Pictographic}\p{Regional_Indicator}]/gu, '')
 const markups = fc.constantFrom(plainText, flatText, commonMark)
@@ -138,7 +139,7 @@ describe('rendering', () => {
     )
   })
 
-  test.for([`![${'*'.repeat(9000)}x${'*'.repeat(9000)}](u)`, '- '.repeat(8000), '*a '.repeat(9000)])(
+  test.for([`![${'*'.repeat(9000)}x${'*'.repeat(9000)}](u)`, '- '.repeat(8000), '*a '.repeat(9000), stairs])(
     'tangled text %# is sent as it is',
     (text) => {
       expect(toBubbles(text, { markup: plainText, size: 1e6 })).toEqual([text.trimEnd()])

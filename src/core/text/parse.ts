@@ -29,7 +29,7 @@ const options: Options = {
 const MAX_DEPTH = 24
 
 /** The parser's time grows with the square of nesting, and it shares dsh's event loop. No prose comes near this. */
-const TOO_TANGLED = /[*_]{200}|[[(]{200}|^(?:[ \t]*(?:[-*+>]|\d+[.)])){40}/m
+const TOO_TANGLED = /[*_]{200}|[[(]{200}|^(?:[ \t]*(?:[-*+>]|\d+[.)])){40}|^ {200,}(?:[-*+]|\d+[.)]) /m
 const MAX_MARKERS_IN_PARAGRAPH = 3000
 
 const FENCED = /^ *```[^`\n]*\n.*?(?:^ *```|(?!.))/gms
