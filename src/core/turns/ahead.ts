@@ -84,7 +84,7 @@ export class Ahead {
   }
 
   #show(part: string, shown: string): void {
-    this.#shown = shown
     this.#audience.show(part, shown)
+    this.#shown = shown
   }
 }
