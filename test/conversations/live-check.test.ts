@@ -164,6 +164,11 @@ describe('with the model', () => {
     expect(results(await world.call('live.model'))).toEqual({ answer: 'ok', tool: 'fail', stop: 'ok', cache: 'fail' })
   })
 
+  test('a turn that fails ends it, with no verdict on the cache', async () => {
+    model.when('Call parley_live_code', fails(402))
+    expect(results(await world.call('live.model'))).toEqual({ answer: 'ok', tool: 'fail' })
+  })
+
   test('a model that calls the tool for ever is held to the announced requests, and a late cache is a warning', async () => {
     model.when('Call parley_live_code', calls('parley_live_code', {}), useTool)
     const before = model.requests.length

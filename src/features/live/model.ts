@@ -17,6 +17,8 @@ const TURN_MS = 2 * MINUTE
 const CACHE_MS = 2 * SECOND
 const TOOL = 'parley_live_code'
 
+type Finding = [keyof typeof steps, Verdict]
+
 interface Trial {
   readonly spec: SessionSpec
   /** Only the tool knows it, so an answer that holds it has been there and back. */
@@ -81,20 +83,21 @@ export class ModelTrial {
     }
   }
 
-  async #scenarios(trial: Trial): Promise<[keyof typeof steps, Verdict][]> {
+  async #scenarios(trial: Trial): Promise<Finding[]> {
     const { clock, tasks } = this.#bot
     const [a, b] = [randomInt(10, 50), randomInt(10, 50)]
     const answer = verdictOn(await this.#turn(trial, `What is ${a} + ${b}? Answer in digits.`), String(a + b))
     if (answer[0] === 'fail') return [['answer', answer]]
     await sleep(clock, CACHE_MS, tasks.signal)
-    const tool = verdictOn(await this.#turn(trial, `Call ${TOOL} once, and repeat the code that it gives.`), trial.code)
-    const stop = await this.#stopping(trial)
-    return [
+    const called = await this.#turn(trial, `Call ${TOOL} once, and repeat the code that it gives.`)
+    const first: Finding[] = [
       ['answer', answer],
-      ['tool', tool],
-      ['stop', stop],
-      ['cache', cacheVerdict(trial.usage)],
+      ['tool', verdictOn(called, trial.code)],
     ]
+    // The usage of a request that was cut short is only estimated, and proves nothing about the cache.
+    if (!('text' in called || called.kind === 'blocked')) return first
+    const cache = cacheVerdict(trial.usage)
+    return [...first, ['stop', await this.#stopping(trial)], ['cache', cache]]
   }
 
   async #stopping(trial: Trial): Promise<Verdict> {
