@@ -55,7 +55,7 @@ export class Speaker {
     if (now === state.get<string>('rules')) return
     if (!now) return state.delete('rules')
     state.set('rules', now)
-    for (const { personId } of this.#audience.all()) this.#arm(personId, this.#audience.restartCountdown(personId))
+    for (const personId of this.#audience.personIds()) this.#arm(personId, this.#audience.restartCountdown(personId))
   }
 
   /** Somebody new, paused or no longer admitted has no job. */
