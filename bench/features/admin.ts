@@ -1,13 +1,16 @@
 // The command and the panel, each on an empty store and on a crowded one.
 import assert from 'node:assert/strict'
 import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { launchChromium, openSettings } from '../../test/support/browser.ts'
+import { root } from '../../test/support/dsh.ts'
 import { timed } from '../stage.ts'
 import { addCrowd } from './crowd.ts'
 import { bytes } from './inputs.ts'
 import { failed, figure, medianOf, printHead, printRow, Scene } from './scene.ts'
 
 const CROWD = 10_000
+const OLD = join(root, 'test/fixtures/predecessors/dsh-chatnode-wechat/dsh-home')
 const STORES = ['Empty', '10,000 chats']
 
 /** `measure` gives the cells of each of `rows` in one scene. */
@@ -25,16 +28,14 @@ async function printBoth(packed, rows, measure) {
 const lines = [
   ['--help', /Usage/],
   ['status', /telegram/],
-  ['status --messages 1000', /delivered/],
   ['people', /member/],
   ['people reach ID host', /host/],
-  ['send --to ID hello', /sent/],
-  ['send --to ID --file 1MB', /sent/],
+  ['send --to ID --file 1MB hello', /sent/],
   ['-p hello', /echo: hello/],
   ['doctor', /telegram/],
   ['login wechat --member', /wechat/i],
-  ['setup --yes --set language=en', /./],
-  ['import --dry-run', /./],
+  ['setup --yes --set language=en', /Saved: language/],
+  ['import --dry-run --from OLD', /reminder/i],
   ['service install --print --manager systemd', /ExecStart/],
 ]
 
@@ -45,21 +46,22 @@ async function printed(scene, args) {
   return command.output
 }
 
-export function commands(packed) {
+export async function commands(packed) {
   printHead('`dsh-parley`, in ms', ...STORES)
   const rows = ['Node alone, for comparison', ...lines.map(([line]) => `\`${line}\``)]
-  return printBoth(packed, rows, async (scene) => {
+  await printBoth(packed, rows, async (scene) => {
     const { id } = await scene.chat('slack', 'owner')
     const file = `${scene.home}.bin`
     writeFileSync(file, bytes(1e6))
     const cells = [figure(await medianOf(5, () => timed(() => scene.spawn(['-e', '0']).exited)))]
     for (const [line, wanted] of lines) {
-      const args = line.split(' ').map((word) => ({ ID: id, '1MB': file })[word] ?? word)
+      const args = line.split(' ').map((word) => ({ ID: id, '1MB': file, OLD })[word] ?? word)
       const run = async () => assert.match(await printed(scene, args), wanted)
       cells.push(await medianOf(line.startsWith('login') ? 1 : 5, () => timed(run)).then(figure, failed))
     }
     return cells
   })
+  console.log('\n`--help` and `status` have a target of 150 ms.')
 }
 
 /** Each page's calls as it opens, and the words that show on it once the crowd has loaded. */
@@ -71,7 +73,7 @@ const pages = {
   People: [{ contacts: { count: 15 } }, 'Person'],
   Activity: [{ held: {}, activity: { count: 300 } }, 'Person'],
   Personality: [{ 'personas.list': {}, 'jokes.list': {}, 'memes.sample': { count: 12 }, 'tieba.status': {} }],
-  Schedules: [{ 'schedules.list': { count: 15 }, 'proactive.status': { count: 15 } }, '10000'],
+  Schedules: [{ 'schedules.list': { count: 15 }, 'proactive.status': { count: 15 } }, 'Person'],
   Settings: [{ settings: {}, 'models.list': {}, 'personas.list': {} }],
   Doctor: [{ 'doctor.run': {} }, 'telegram'],
 }
@@ -79,7 +81,7 @@ const pages = {
 async function callAll(scene, calls) {
   const call = ([name, input]) =>
     scene.desk('dsh-parley/rpc', name.includes('.') ? { name: 'call', input: { name, input } } : { name, input })
-  for (const reply of await Promise.all(Object.entries(calls).map(call))) assert.equal(reply.problem, undefined)
+  for (const reply of await Promise.all(Object.entries(calls).map(call))) assert('value' in reply, reply.problem?.en)
 }
 
 /** From a click until nothing on the page is loading, and that is painted. */

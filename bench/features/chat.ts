@@ -332,4 +332,7 @@ export async function chat(packed, wanted) {
   const paced = { ...features.answer, samples: 1 }
   const cells = await Promise.all(Object.keys(names).map((channel) => cell(scene, channel, paced)))
   printRow("The first row at the platform's pace", ...cells)
+  console.log(
+    "\nThe model answers at once, and sends are unpaced except in the last row, where each platform's pace sets the large figure.",
+  )
 }

@@ -140,4 +140,7 @@ export const sizeNames = Object.keys(scenarios)
 export async function sizes(packed, wanted) {
   printHead('At size, in ms', 'A tenth', 'The whole', 'Growth', "dsh's longest stall")
   for (const [name, scenario] of Object.entries(scenarios)) if (wanted(name)) await scenario(packed)
+  console.log(
+    "\nSends are unpaced. A real platform's rate limit sets the time of a long answer and of a crowd's messages.",
+  )
 }

@@ -164,10 +164,6 @@ export class Store {
     return this.#nextSync
   }
 
-  isSound(): boolean {
-    return this.#file.prepare('PRAGMA quick_check(1)').get()?.quick_check === 'ok'
-  }
-
   /** Drops the journal's older copies of what has been erased. */
   scrub(): void {
     this.#file.exec('PRAGMA wal_checkpoint(TRUNCATE)')

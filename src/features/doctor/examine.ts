@@ -4,6 +4,7 @@ import { about, type Check, check } from '../../core/checkup.ts'
 import { SECOND, sleep } from '../../core/clock.ts'
 import { describe, explain, type Localized, localize } from '../../core/i18n.ts'
 import { within } from '../../core/tasks.ts'
+import { inWorker } from '../../core/worker.ts'
 import { strings } from './strings.ts'
 
 /** What the doctor reads of the tunnel's answer. */
@@ -117,18 +118,20 @@ function converterCheck({ methods }: Bot): Promise<Check> {
   )
 }
 
-function databaseCheck({ store }: Bot): Check {
-  return store.isSound() ? check('database', 'ok', strings.sound) : check('database', 'fail', strings.damaged)
+async function databaseCheck({ paths, tasks }: Bot): Promise<Check> {
+  const isSound = await inWorker<string, boolean>('integrity', paths.database, tasks.signal)
+  return isSound ? check('database', 'ok', strings.sound) : check('database', 'fail', strings.damaged)
 }
 
 /** What only the running bot can check. */
 export async function examine(bot: Bot): Promise<Check[]> {
   const settings = bot.config.problems.map((problem, index) => check(`setting.${index}`, 'fail', problem))
-  const [webhooks, ...slow] = await Promise.all([
+  const [database, webhooks, ...slow] = await Promise.all([
+    databaseCheck(bot),
     webhookChecks(bot),
     sandboxCheck(bot),
     converterCheck(bot),
     modelCheck(bot),
   ])
-  return [...settings, databaseCheck(bot), ...hostChecks(bot), ...slow, ...accountChecks(bot), ...webhooks]
+  return [...settings, database, ...hostChecks(bot), ...slow, ...accountChecks(bot), ...webhooks]
 }
