@@ -1,6 +1,7 @@
 import type { Insertable, Updateable } from 'kysely'
 import type { Bot } from '../bot.ts'
 import type { Attachment, Mark, Quote } from '../channel.ts'
+import { scrubAfterCommit } from '../store/scrub.ts'
 import { db, prepared } from '../store/store.ts'
 import type { Chat, Message, MessageState, Session, Tables } from '../store/tables.ts'
 
@@ -9,6 +10,8 @@ export interface Extras {
   readonly unasked?: boolean
   readonly quote?: { readonly text?: string | undefined; readonly ofBot: boolean; readonly id?: string | undefined }
   readonly attachments?: readonly Attachment[]
+  /** The session that it was addressed to with `#name`. */
+  readonly session?: number
 }
 
 type Ended = Exclude<MessageState, 'queued' | 'running'>
@@ -114,7 +117,7 @@ export class Messages {
   erase(message: Message): void {
     this.update(message, { text: '', extras: null })
     this.#bot.events.emit('erased', message)
-    this.#bot.store.afterCommit(() => this.#bot.store.scrub())
+    scrubAfterCommit(this.#bot)
     const later = db
       .selectFrom('messages')
       .selectAll()

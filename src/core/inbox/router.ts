@@ -7,13 +7,6 @@ import type { Extras } from './messages.ts'
 import { Meter } from './meter.ts'
 import { strings } from './strings.ts'
 
-declare module './messages.ts' {
-  interface Extras {
-    /** The session that it was addressed to with `#name`. */
-    readonly session?: number
-  }
-}
-
 /** Decides what an admitted person's event is: an answer, a command, talk among others, or work for the agent. */
 export class Router {
   readonly #bot: Bot
