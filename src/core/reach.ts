@@ -6,6 +6,10 @@ export function isAbove(reach: Reach, other: Reach): boolean {
   return reaches.indexOf(reach) > reaches.indexOf(other)
 }
 
+export function lesserOf(reach: Reach, other: Reach): Reach {
+  return isAbove(reach, other) ? other : reach
+}
+
 /** How much of the owner's machine an agent may use, for whom. */
 export class Reaches {
   readonly #bot: Bot
@@ -28,8 +32,7 @@ export class Reaches {
     const place = this.of(people.get(chat.contact_id))
     if (chat.kind === 'direct' || place === 'chat') return place
     if (people.roleOf(chat, contactId) === 'owner') return place
-    const own = contactId === null ? 'chat' : this.of(people.get(contactId))
-    return isAbove(place, own) ? own : place
+    return lesserOf(place, contactId === null ? 'chat' : this.of(people.get(contactId)))
   }
 
   /** Work that the new reach no longer covers is stopped. */

@@ -2,7 +2,8 @@ import type { Insertable, Updateable } from 'kysely'
 import type { Bot } from '../bot.ts'
 import { HOUR, SECOND } from '../clock.ts'
 import { UNSENT } from '../outbox/bubbles.ts'
-import { isAbove } from '../reach.ts'
+import { postTracked } from '../outbox/deliveries.ts'
+import { lesserOf } from '../reach.ts'
 import { db, prepared } from '../store/store.ts'
 import type { Chat, Reach, Tables } from '../store/tables.ts'
 import { listenerOf } from '../targets.ts'
@@ -134,8 +135,7 @@ export class Schedules {
   reachOf(schedule: Schedule, chat: Chat): Reach | undefined {
     const { people, reaches } = this.#bot
     if (!people.roleOf(chat, schedule.contact_id)) return undefined
-    const now = reaches.for(chat, schedule.contact_id)
-    return isAbove(schedule.reach, now) ? now : schedule.reach
+    return lesserOf(schedule.reach, reaches.for(chat, schedule.contact_id))
   }
 
   /** Counts the run as made and does `work`, as one transaction. Neither, if it was cancelled, paused or moved meanwhile. */
@@ -155,10 +155,8 @@ export class Schedules {
 
   /** Posts in the schedule's name. */
   post(schedule: Schedule, markdown: string): void {
-    const { store, chats, outbox } = this.#bot
-    outbox.post(chats.get(schedule.chat_id), markdown, { purpose: 'unasked' })
-    const newest = db.selectFrom('outbox').select((row) => row.fn.max('id').as('id'))
-    this.update(schedule, { bubble_id: store.one(newest).id })
+    const { id } = postTracked(this.#bot, this.#bot.chats.get(schedule.chat_id), markdown)
+    this.update(schedule, { bubble_id: id })
   }
 
   /** Whether what its last run began has yet to reach the chat. */

@@ -1,53 +1,36 @@
 import type { Account } from '../accounts.ts'
 import type { Bot } from '../bot.ts'
-import { SECOND, sleep } from '../clock.ts'
 import type { SessionSpec, TurnEnd } from '../harness.ts'
 import { type Localized, localize, Problem } from '../i18n.ts'
 import { extrasOf } from '../inbox/messages.ts'
 import { strings as inboxStrings } from '../inbox/strings.ts'
 import type { PostOptions } from '../outbox/outbox.ts'
-import { isAbove } from '../reach.ts'
-import { onceThereIsRoom } from '../room.ts'
+import { isAbove, lesserOf } from '../reach.ts'
 import { db } from '../store/store.ts'
 import type { Chat, Message, Reach, Session } from '../store/tables.ts'
-import { listenerOf } from '../targets.ts'
 import { answerWithoutAgent } from './auto-reply.ts'
+import { deliverFollowUps } from './follow-up.ts'
+import { Lanes } from './lanes.ts'
 import { outcomeOf } from './outcome.ts'
 import { Ramp } from './ramp.ts'
 import { Seat } from './seat.ts'
 import { strings } from './strings.ts'
-import { Turn } from './turn.ts'
 import { Unsaved } from './unsaved.ts'
 
-/** So that one member, with many sessions, cannot take every place. */
-const LANES_PER_CHAT = 2
-
-/** A session with work to do. The queue itself is in the database. */
-interface Lane {
-  readonly chatId: number
-  turn?: Turn
-}
-
-/** Runs each session's turns one after another, and different sessions side by side. */
+/** How the rest of the bot gives an agent work, takes it back, and speaks in the agent's name. */
 export class Conversations {
   readonly ramp: Ramp
   readonly unsaved: Unsaved
   readonly #bot: Bot
-  readonly #lanes = new Map<number, Lane>()
-  /** By dsh session, the end of the work that has it. Chats that share one take turns. */
-  readonly #holds = new Map<string, Promise<unknown>>()
-  /** Confined sessions waiting for one of the `maxRunning` places. */
-  readonly #waiting = new Map<number, Session>()
+  readonly #lanes: Lanes
   readonly #filters: ((markdown: string) => string)[] = []
 
   constructor(bot: Bot) {
     this.#bot = bot
     this.ramp = new Ramp(bot.clock)
     this.unsaved = new Unsaved(bot)
-    bot.harness.onFollowUp((sessionId, end) => {
-      const deliver = (): void => bot.store.transaction(() => this.#deliverFollowUp(sessionId, end))
-      bot.tasks.run('follow-up', () => onceThereIsRoom(bot.tasks, deliver))
-    })
+    this.#lanes = new Lanes(bot)
+    deliverFollowUps(bot)
   }
 
   /** Each message goes to the session at its own sender's reach, or at `most` if that is less. */
@@ -69,8 +52,8 @@ export class Conversations {
         ended_at: null,
       })
       store.afterCommit(() => {
-        this.#lanes.get(session.id)?.turn?.offer(message)
-        this.#start(session)
+        this.#lanes.turnOf(session.id)?.offer(message)
+        this.#lanes.start(session)
       })
     }
   }
@@ -87,8 +70,7 @@ export class Conversations {
 
   #sessionFor(chat: Chat, message: Message, most: Reach): Session {
     const { chats, reaches, shelf } = this.#bot
-    const own = reaches.for(chat, message.contact_id)
-    const reach = isAbove(own, most) ? most : own
+    const reach = lesserOf(reaches.for(chat, message.contact_id), most)
     const aim = extrasOf(message).session
     return (aim && shelf.list(chat, reach).find(({ id }) => id === aim)) || chats.activeSession(chat, reach).session
   }
@@ -96,15 +78,15 @@ export class Conversations {
   /** Adds a message's words to its sender's running turn. Returns whether there was one. */
   steer(chat: Chat, message: Message): boolean {
     const { shelf, reaches } = this.#bot
-    const turn = this.#lanes.get(shelf.active(chat, reaches.for(chat, message.contact_id))?.id ?? 0)?.turn
+    const turn = this.#lanes.turnOf(shelf.active(chat, reaches.for(chat, message.contact_id))?.id)
     return Boolean(
       turn?.messages.some(({ contact_id }) => contact_id === message.contact_id) && turn.steer(message.text),
     )
   }
 
   /** Whether any chat has a turn running or waiting in it. */
-  isBusy({ id, dsh_id }: Session): boolean {
-    return this.#holds.has(dsh_id) || this.#lanes.has(id) || this.#waiting.has(id)
+  isBusy(session: Session): boolean {
+    return this.#lanes.isBusy(session)
   }
 
   /** Runs `work` on a session's agent outside any turn. With `alone`, turns wait for it. */
@@ -113,21 +95,9 @@ export class Conversations {
     const chat = chats.get(session.chat_id)
     const use = (): Promise<{ value: T } | TurnEnd> =>
       new Seat(this.#bot, chat, session).use(async (spec) => ({ value: await work(spec) }))
-    const result = await (alone ? this.#hold(session, use) : use())
+    const result = await (alone ? this.#lanes.hold(session, use) : use())
     if ('value' in result) return result.value
     throw new Problem(localize((language) => outcomeOf(result, '', config.settings.texts, language).texts.join('')))
-  }
-
-  async #hold<T>({ dsh_id }: Session, work: () => Promise<T>): Promise<T> {
-    while (this.#holds.has(dsh_id)) await this.#holds.get(dsh_id)
-    const { promise, resolve } = Promise.withResolvers<void>()
-    this.#holds.set(dsh_id, promise)
-    try {
-      return await work()
-    } finally {
-      this.#holds.delete(dsh_id)
-      resolve()
-    }
   }
 
   /**
@@ -160,7 +130,7 @@ export class Conversations {
 
   /** The messages that a dsh session is answering now. */
   messagesIn(dshId: string): readonly Message[] {
-    return [...this.#lanes.values()].find(({ turn }) => turn?.dshId === dshId)?.turn?.messages ?? []
+    return this.#lanes.turnIn(dshId)?.messages ?? []
   }
 
   /** The senders of the messages that a dsh session is answering now. */
@@ -178,8 +148,9 @@ export class Conversations {
   /** Ends the work of those who have lost the right to it. */
   dropRevoked(): void {
     const { chats, messages, accounts, store } = this.#bot
-    for (const [id, { chatId, turn }] of this.#lanes) {
-      const [chat, session] = [chats.get(chatId), chats.session(id)]
+    for (const id of this.#lanes.sessionIds) {
+      const session = chats.session(id)
+      const chat = chats.get(session.chat_id)
       if (!accounts.get(chat.account_id)) continue
       const open = messages.openIn(session)
       const revoked = open.filter((message) => !this.isEntitled(chat, session, message))
@@ -187,7 +158,7 @@ export class Conversations {
       if (!revoked.some(({ state }) => state === 'running')) continue
       // Those who shared the turn and have lost nothing get another.
       for (const message of open) if (!revoked.includes(message)) messages.update(message, { state: 'queued' })
-      store.afterCommit(() => turn?.stop())
+      store.afterCommit(() => this.#lanes.turnOf(id)?.stop())
     }
     store.afterCommit(() => this.#bot.events.emit('rights'))
   }
@@ -200,11 +171,14 @@ export class Conversations {
       .innerJoin('chats', 'chats.id', 'sessions.chat_id')
       .selectAll('sessions')
       .where('account_id', '=', account.id)
-    for (const session of this.#bot.store.all(mine.where('sessions.id', 'in', open))) this.#start(session)
+    for (const session of this.#bot.store.all(mine.where('sessions.id', 'in', open))) this.#lanes.start(session)
+    this.#endCutOffCommands()
+  }
+
+  #endCutOffCommands(): void {
     const { store, messages, chats, commands, outbox } = this.#bot
-    for (const message of store.all(
-      db.selectFrom('messages').selectAll().where('ended_at', 'is', null).where('session_id', 'is', null),
-    )) {
+    const open = db.selectFrom('messages').selectAll().where('ended_at', 'is', null)
+    for (const message of store.all(open.where('session_id', 'is', null))) {
       if (commands.isRunning(message)) continue
       store.transaction(() => {
         messages.end([message], 'failed', 'cut-off')
@@ -222,7 +196,7 @@ export class Conversations {
       db.updateTable('sessions').set({ turn: null }).where('chat_id', '=', chat.id).returning(['id', 'dsh_id']),
     )
     store.afterCommit(() => {
-      for (const { id } of sessions) this.#lanes.get(id)?.turn?.stop()
+      for (const { id } of sessions) this.#lanes.turnOf(id)?.stop()
     })
     const interrupted = sessions.filter(({ dsh_id }) => harness.interrupt(dsh_id))
     return outbox.cutShort(chat) || open.length > 0 || interrupted.length > 0
@@ -231,69 +205,9 @@ export class Conversations {
   /** Its sender took a message back. It goes unanswered, unless something has already come of it. */
   withdraw(message: Message): void {
     const { messages, store } = this.#bot
-    const turn = message.state === 'running' ? this.#lanes.get(message.session_id ?? 0)?.turn : undefined
+    const turn = message.state === 'running' ? this.#lanes.turnOf(message.session_id) : undefined
     if (message.state !== 'queued' && !turn?.canRestart) return
     messages.end([message], 'stopped', 'unsent')
     store.afterCommit(() => turn?.restart('unsent'))
-  }
-
-  #lanesOf(chatId: number): number {
-    return [...this.#lanes.values()].filter((lane) => lane.chatId === chatId).length
-  }
-
-  #start(session: Session): void {
-    const { config, tasks } = this.#bot
-    if (this.#lanes.has(session.id) || tasks.signal.aborted) return
-    if (
-      session.reach !== 'host' &&
-      (this.#lanes.size >= config.settings.agents.maxRunning || this.#lanesOf(session.chat_id) >= LANES_PER_CHAT)
-    ) {
-      this.#waiting.set(session.id, session)
-      return
-    }
-    const lane: Lane = { chatId: session.chat_id }
-    this.#waiting.delete(session.id)
-    this.#lanes.set(session.id, lane)
-    tasks.run(`session ${session.id}`, async () => {
-      try {
-        // Messages that arrived together are all stored by the time this resumes.
-        await Promise.resolve()
-        await this.#work(session.id, lane)
-      } finally {
-        this.#lanes.delete(session.id)
-        for (const next of this.#waiting.values()) {
-          this.#start(next)
-          if (this.#lanes.size >= config.settings.agents.maxRunning) break
-        }
-      }
-    })
-  }
-
-  async #work(sessionId: number, lane: Lane): Promise<void> {
-    const { chats, messages, accounts, tasks, log, clock } = this.#bot
-    const chat = chats.get(lane.chatId)
-    const hasWork = (): boolean => messages.open(chat).some(({ session_id }) => session_id === sessionId)
-    while (!tasks.signal.aborted && accounts.get(chat.account_id) && hasWork()) {
-      try {
-        await this.#hold(chats.session(sessionId), async () => {
-          if (tasks.signal.aborted) return
-          lane.turn = new Turn(this.#bot, chats.session(sessionId))
-          await lane.turn.run().finally(() => delete lane.turn)
-        })
-      } catch (error) {
-        // A full disk, for one. The turn's record is intact, so the next pass recovers it as after a crash.
-        if (!tasks.signal.aborted) log.error(`a turn in chat ${chat.id} broke off`, error)
-        await sleep(clock, 5 * SECOND, tasks.signal)
-      }
-    }
-  }
-
-  #deliverFollowUp(sessionId: string, end: TurnEnd): void {
-    const { chats, config } = this.#bot
-    const session = chats.byDshId(sessionId)
-    const chat = session && !session.removed && listenerOf(this.#bot, sessionId)
-    if (!chat || end.kind === 'cancelled' || end.kind === 'cut-off' || end.kind === 'blocked') return
-    const { reason, texts } = outcomeOf(end, '', config.settings.texts, chats.languageOf(chat))
-    if (reason !== 'empty') for (const text of texts) this.say(chat, text, {}, session)
   }
 }

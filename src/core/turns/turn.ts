@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto'
 import type { Bot } from '../bot.ts'
 import { MINUTE, SECOND, sleep } from '../clock.ts'
 import type { TurnEnd, TurnEvent } from '../harness.ts'
@@ -9,24 +8,12 @@ import { Digest } from './digest.ts'
 import { finish } from './finish.ts'
 import { Live } from './live.ts'
 import { showPresence } from './presence.ts'
+import { Progress } from './progress.ts'
 import { type Again, composePrompt } from './prompt.ts'
 import { Seat } from './seat.ts'
 import { Silence } from './silence.ts'
 
 const MAX_RESTARTS = 8
-/** A request that keeps being cut off may be what brings the process down. */
-const MAX_RECOVERIES = 3
-/** One that dsh had not yet taken up is far less likely to be the cause: it may only have been waiting for its session. */
-const MAX_LOOK_UPS = 12
-
-/** What is stored about a turn in flight. */
-interface Progress {
-  promptId: string
-  /** The start of the answer, already sent ahead. */
-  shown: string
-  recoveries: number
-  lookUps?: number
-}
 
 /** Takes a session's waiting messages, or those that a crash left running, to one answer or one notice. */
 export class Turn {
@@ -38,7 +25,6 @@ export class Turn {
   #request = new AbortController()
   /** Something has been shown or done, so the request can no longer start over. */
   #committed = false
-  #hasGivenUp = false
   #restarts = 0
   #restartFor: 'burst' | 'unsent' = 'burst'
   #live: Live | undefined
@@ -51,7 +37,7 @@ export class Turn {
     this.#bot = bot
     this.#chat = bot.chats.get(session.chat_id)
     this.#seat = new Seat(bot, this.#chat, session)
-    this.#progress = session.turn ? (JSON.parse(session.turn) as Progress) : { promptId: '', shown: '', recoveries: 0 }
+    this.#progress = new Progress(bot, this.#seat)
   }
 
   /** A person added a line. If nothing has come of their request yet, it starts over with that line. */
@@ -117,14 +103,8 @@ export class Turn {
     }
     const inTime = clock.after(config.settings.agents.turnTimeoutMinutes * MINUTE, () => this.#cancel('overtime'))
     try {
-      let end = this.#seat.session.turn ? await this.#recover() : await this.#attempts()
-      while (end?.kind === 'cut-off' && !this.#hasGivenUp) {
-        // dsh may be shutting down, and may reach its agents before it reaches us.
-        await sleep(clock, SECOND, tasks.signal)
-        if (tasks.signal.aborted) return
-        end = await this.#recover()
-      }
-      if (end?.kind === 'cut-off') await sleep(clock, SECOND, tasks.signal)
+      const end = await (this.#seat.session.turn ? this.#recover() : this.#attempts())
+      if (end?.kind === 'cut-off') await this.#outwaitShutdown()
       if (!tasks.signal.aborted) finish(this.#bot, this.#chat, this.#seat.session, end, this.#progress.shown)
     } finally {
       tasks.signal.removeEventListener('abort', shutDown)
@@ -134,26 +114,19 @@ export class Turn {
     }
   }
 
-  /** dsh's log says how far the turn got. It goes on by itself only if no tool with effects may have run. */
+  /** dsh may be shutting down, and may reach its agents before it reaches us. */
+  #outwaitShutdown(): Promise<void> {
+    return sleep(this.#bot.clock, SECOND, this.#bot.tasks.signal)
+  }
+
   async #recover(): Promise<TurnEnd | undefined> {
-    const { harness } = this.#bot
-    const { promptId, shown } = this.#progress
-    const lookUps = (this.#progress.lookUps ?? 0) + 1
-    this.#progress.lookUps = lookUps
-    this.#save()
-    const before = this.#seat.session.dsh_id
-    const past = await this.#seat.use(async (spec) => (spec.age === 'new' ? undefined : harness.lookUp(spec, promptId)))
-    // With the log gone, there is no telling what an agent with a shell had done.
-    const unknown = this.#seat.session.dsh_id !== before && this.#seat.session.reach === 'host'
-    if (past && past.kind !== 'cut-off' && past.kind !== 'cancelled') return past
-    if (past) this.#progress.recoveries++
-    const isSuspect = this.#progress.recoveries > MAX_RECOVERIES || lookUps > MAX_LOOK_UPS
-    if (unknown || (past && 'hadEffects' in past && past.hadEffects) || isSuspect) {
-      this.#committed = this.#hasGivenUp = true
-      return { kind: 'cut-off' }
+    const { end, again } = await this.#progress.recover()
+    if (end) {
+      this.#committed = true
+      return end
     }
     this.#heard.clear()
-    return this.#attempts(past || shown ? { why: 'cut-off', shown } : undefined)
+    return this.#attempts(again)
   }
 
   /** Nothing if no message is left to answer. */
@@ -169,6 +142,10 @@ export class Turn {
       this.#claim()
       if (this.#messages.length === 0) return void sent()
       const end = await this.#attempt(again, sent).finally(sent)
+      if (end.kind === 'cut-off') {
+        await this.#outwaitShutdown()
+        return tasks.signal.aborted ? undefined : this.#recover()
+      }
       if (end.kind !== 'cancelled') return end
       if (this.#cancelledFor === 'silence')
         return { kind: 'failed', failure: 'timeout', detail: 'the model fell silent' }
@@ -181,14 +158,8 @@ export class Turn {
   #claim(): void {
     this.#bot.store.transaction(() => {
       this.#messages = claim(this.#bot, this.#chat, this.#seat.session)
-      this.#progress.promptId = `parley-${randomUUID()}`
-      this.#save()
+      this.#progress.newPrompt()
     })
-  }
-
-  #save(progress = this.#progress): void {
-    const { shelf, clock } = this.#bot
-    shelf.record(this.#seat.session, { turn: JSON.stringify(progress), used_at: clock.now() })
   }
 
   async #attempt(again: Again | undefined, sent: () => void): Promise<TurnEnd> {
@@ -258,7 +229,7 @@ export class Turn {
   }
 
   #ahead(): Ahead {
-    const { clock, accounts, outbox, store } = this.#bot
+    const { clock, accounts, outbox, conversations } = this.#bot
     const chat = this.#chat
     const ready = (): boolean => {
       const above = accounts.get(chat.account_id)?.channel?.budget?.aheadAbove
@@ -271,14 +242,10 @@ export class Turn {
         !outbox.hasUnsent(chat)
       )
     }
-    const show = (part: string, shown: string): void => {
-      store.transaction(() => {
-        this.#save({ ...this.#progress, shown })
-        this.#bot.conversations.say(chat, part, { messageId: this.#messages.at(-1)?.id }, this.#seat.session)
-      })
-      // Only now: a part that could not be stored must still come with the rest.
-      this.#progress.shown = shown
-    }
+    const show = (part: string, shown: string): void =>
+      this.#progress.show(shown, () =>
+        conversations.say(chat, part, { messageId: this.#messages.at(-1)?.id }, this.#seat.session),
+      )
     return new Ahead(clock, { ready, show }, this.#progress.shown)
   }
 }
