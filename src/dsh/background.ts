@@ -1,25 +1,20 @@
+import { parentOf } from './ids.ts'
 import type { Agent, Context } from './types.ts'
 
 const FINISHED = new Set(['completed', 'killed', 'failed'])
-
-interface Job {
-  readonly id: string
-  readonly status: string
-}
 
 /** The release that dropped `session.events` also made the jobs service take an id. */
 const ownerOf = (agent: Agent): Agent | string => ('events' in agent.session ? agent : agent.session.id)
 
 /** The ids of the jobs that are running for `agent`. */
 export function jobsOf(ctx: Context, agent: Agent): string[] {
-  const jobs = (ctx.get('jobs')?.list(ownerOf(agent)) ?? []) as Job[]
+  const jobs = ctx.get('jobs')?.list(ownerOf(agent)) ?? []
   return jobs.filter(({ status }) => !FINISHED.has(status)).map(({ id }) => id)
 }
 
 /** A job that is killed wakes nobody. */
 export function killJob(ctx: Context, agent: Agent, id: string): void {
-  const jobs = ctx.get('jobs') as { kill?(id: string, owner: Agent | string): unknown } | undefined
-  jobs?.kill?.(id, ownerOf(agent))
+  ctx.get('jobs')?.kill?.(id, ownerOf(agent))
 }
 
 /** The subagents of `agent` that are at work, or waiting for work of their own. */
@@ -27,7 +22,7 @@ export function childrenOf(ctx: Context, { session }: Agent): Agent[] {
   // `subagents.listChildren` would read every stored session's header. A running child is a live agent.
   return ctx.agents
     .list()
-    .filter(({ session: { header } }) => header.origin === 'subagent' && header.parentSession === session.id)
+    .filter((agent) => parentOf(agent.session) === session.id)
     .filter((child) => child.status === 'running' || hasBackgroundWork(ctx, child))
 }
 

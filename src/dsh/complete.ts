@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Completion, CompletionRequest } from '../core/harness.ts'
 import { RELAYED } from './ids.ts'
-import { defaultModel } from './opener.ts'
+import { defaultModel, effortsOf, usageOf } from './models.ts'
 import type { Block, Context, ModelChoice } from './types.ts'
 
 /** One model call outside any session, with no reasoning where the model can do without. */
@@ -13,8 +13,7 @@ export async function complete(
   const llm = ctx.get('llm')
   if (!llm || !choice) throw new Error('dsh has no model')
   const { provider, model } = choice
-  const efforts = (await llm.resolveModelInfo(provider, model)).reasoning?.efforts ?? []
-  const canSkip = efforts.some((effort) => (typeof effort === 'string' ? effort : effort.id) === 'off')
+  const canSkip = effortsOf(await llm.resolveModelInfo(provider, model)).includes('off')
   const messages = [
     { id: randomUUID(), role: 'user', content: [...pictures, { type: 'text', text }], source: { kind: RELAYED } },
   ] as const
@@ -29,12 +28,7 @@ export async function complete(
     ...(canSkip && { reasoningEffort: 'off' }),
   })) {
     if (chunk.type === 'text-delta') result.text += chunk.text ?? ''
-    if (chunk.usage)
-      result.usage = {
-        input: chunk.usage.inputTokens ?? 0,
-        output: chunk.usage.outputTokens ?? 0,
-        cached: chunk.usage.cacheReadTokens ?? 0,
-      }
+    if (chunk.usage) result.usage = usageOf(chunk.usage)
     // A failure does not throw.
     if (chunk.reason?.failure) throw new Error(`the model failed: ${chunk.reason.failure.code}`)
   }

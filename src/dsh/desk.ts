@@ -2,7 +2,7 @@ import type { Config } from '../core/config/config.ts'
 import type { Desk, DeskSession } from '../core/desk.ts'
 import { textOf } from './endings.ts'
 import type { Feed } from './feed.ts'
-import { isConfined, ownReach, RELAYED, rootOf } from './ids.ts'
+import { isConfined, ownReach, RELAYED, rootIdOf } from './ids.ts'
 import { botModel, listModels } from './models.ts'
 import type { Opener } from './opener.ts'
 import type { Pool } from './pool.ts'
@@ -56,10 +56,7 @@ export function createDesk(
       )
       return { text: events.flatMap(lineOf).join('\n'), hasPictures }
     },
-    rootOf(sessionId) {
-      const agent = ctx.agents.get(sessionId)
-      return agent ? rootOf(ctx, agent).session.id : sessionId
-    },
+    rootOf: (sessionId) => rootIdOf(ctx, sessionId),
     watch(watcher) {
       feed.watcher = watcher
     },

@@ -3,7 +3,7 @@ import type { TurnEnd, TurnEvent } from '../core/harness.ts'
 import type { Tasks } from '../core/tasks.ts'
 import { hasBackgroundWork } from './background.ts'
 import { endOf, textOf } from './endings.ts'
-import { lent, ownReach } from './ids.ts'
+import { lent, ownReach, parentOf } from './ids.ts'
 import type { Agent, Chunk, Context, EndReason, Events, Session, SessionEvent, UserMessage } from './types.ts'
 
 interface Request {
@@ -44,7 +44,7 @@ export class Feed {
       ctx.on(name, listener, { global: true })
     on('agent/inbox/claimed', ({ agent, message }) => this.#claimed(agent, message))
     on('agent/created', ({ agent: { session } }) => {
-      const parent = session.header.origin === 'subagent' && ctx.agents.get(session.header.parentSession ?? '')
+      const parent = ctx.agents.get(parentOf(session) ?? '')
       if (parent && lent.has(parent.session)) lent.add(session)
     })
     on('session/event', (session, event) => this.#event(session, event))

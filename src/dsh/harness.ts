@@ -12,6 +12,7 @@ import { createDesk } from './desk.ts'
 import { pastTurnOf } from './endings.ts'
 import { cancelTurn, Feed } from './feed.ts'
 import { newSessionId, RELAYED } from './ids.ts'
+import { credential } from './keys.ts'
 import { meterUsage } from './metering.ts'
 import { botModel, useModel } from './models.ts'
 import { Opener } from './opener.ts'
@@ -135,7 +136,7 @@ export function createHarness(
       return agent !== undefined && walls.mayRead(agent, path)
     },
     sealedShell: () => sealedShell(ctx, walls),
-    credential: async (name) => (await ctx.get('credentials')?.resolve(name))?.value ?? process.env[name],
+    credential: (name) => credential(ctx, name),
     model: () => botModel(ctx, config)?.model ?? '?',
     diagnose: () => ({
       agents: pool.size,

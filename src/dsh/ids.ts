@@ -16,14 +16,21 @@ export function ownReach(sessionId: string): Reach | undefined {
   return named === undefined ? undefined : (reaches.find((reach) => reach === named) ?? 'chat')
 }
 
-function parentOf({ session: { header } }: Agent): string | undefined {
+/** The session that a subagent works for. A fork names a parent too, but is no subagent. */
+export function parentOf({ header }: Pick<Session, 'header'>): string | undefined {
   return header.origin === 'subagent' ? header.parentSession : undefined
 }
 
 /** The agent that a subagent descends from, as far up as they are alive. */
 export function rootOf(ctx: Context, agent: Agent): Agent {
-  const parent = ctx.agents.get(parentOf(agent) ?? '')
+  const parent = ctx.agents.get(parentOf(agent.session) ?? '')
   return parent ? rootOf(ctx, parent) : agent
+}
+
+/** The same by id. A session with no live agent is its own root. */
+export function rootIdOf(ctx: Context, sessionId: string): string {
+  const agent = ctx.agents.get(sessionId)
+  return agent ? rootOf(ctx, agent).session.id : sessionId
 }
 
 /** Sessions that are not ours, for as long as a chat's turn runs in them, and the subagents that such a turn starts. */
@@ -33,7 +40,11 @@ export const lent = new WeakSet<Session>()
 export function reachOf(ctx: Context, agent: Agent | undefined): Reach | undefined {
   const root = agent && rootOf(ctx, agent)
   if (!root) return undefined
-  return ownReach(root.session.id) ?? ownReach(parentOf(root) ?? '') ?? (lent.has(agent.session) ? 'host' : undefined)
+  return (
+    ownReach(root.session.id) ??
+    ownReach(parentOf(root.session) ?? '') ??
+    (lent.has(agent.session) ? 'host' : undefined)
+  )
 }
 
 export function isConfined(reach: Reach | undefined): boolean {

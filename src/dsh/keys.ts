@@ -2,10 +2,15 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseEnv } from 'node:util'
 import { privateFolder } from '../core/paths.ts'
+import type { Context } from './types.ts'
 
 export const DEEPSEEK_KEY = 'DEEPSEEK_API_KEY'
 
 export const credentialsFile = (home: string): string => join(home, '.credentials.yaml')
+
+export async function credential(ctx: Context, name: string): Promise<string | undefined> {
+  return (await ctx.get('credentials')?.resolve(name))?.value ?? process.env[name]
+}
 
 const read = (path: string): string => (existsSync(path) ? readFileSync(path, 'utf8') : '')
 

@@ -2,13 +2,12 @@ import type { Meter, Payer, Usage } from '../core/harness.ts'
 import type { Tasks } from '../core/tasks.ts'
 import type { Feed } from './feed.ts'
 import { lent, ownReach, rootOf } from './ids.ts'
-import type { Agent, Context, Services, Session } from './types.ts'
-
-type Request = Parameters<Services['llm']['stream']>[0] & { readonly tools?: unknown }
+import { usageOf } from './models.ts'
+import type { Agent, Context, ModelRequest, Session, TokenUsage } from './types.ts'
 
 interface Spending {
   readonly message?: { readonly content: unknown }
-  readonly usage?: { readonly inputTokens?: number; readonly outputTokens?: number; readonly cacheReadTokens?: number }
+  readonly usage?: TokenUsage
 }
 
 const BYTES_PER_TOKEN = 4
@@ -19,7 +18,7 @@ const tokensIn = (parts: readonly unknown[]): number =>
   )
 
 /** By size. What the model has already answered is taken to be in its cache. */
-function estimate({ system, tools, messages }: Request, written: unknown): Usage {
+function estimate({ system, tools, messages }: ModelRequest, written: unknown): Usage {
   const parts = [system, tools, ...messages.map(({ content }) => content)]
   const answered = messages.findLastIndex(({ role }: { role: string }) => role === 'assistant')
   const fresh = parts.splice(answered < 0 ? 0 : answered - messages.length)
@@ -29,7 +28,7 @@ function estimate({ system, tools, messages }: Request, written: unknown): Usage
 /** Reports what our sessions and their subagents spend, and stops them between steps when told to. */
 export function meterUsage(ctx: Context, feed: Feed, tasks: Tasks, meter: Meter): void {
   /** Usage comes at the end of a response, so a request that is cancelled is billed and never reports any. */
-  const unreported = new WeakMap<Session, { request: Request; written?: unknown }>()
+  const unreported = new WeakMap<Session, { request: ModelRequest; written?: unknown }>()
 
   const payerOf = (agent: Agent | undefined): Payer | undefined => {
     const root = agent && rootOf(ctx, agent)
@@ -45,8 +44,7 @@ export function meterUsage(ctx: Context, feed: Feed, tasks: Tasks, meter: Meter)
     const pending = unreported.get(session)
     if (!usage) return void (pending && Object.assign(pending, { written: message?.content }))
     unreported.delete(session)
-    const { inputTokens: input = 0, outputTokens: output = 0, cacheReadTokens: cached = 0 } = usage
-    charge(session, () => ({ input, output, cached }))
+    charge(session, () => usageOf(usage))
   }
   function endStep(session: Session): void {
     const { request, written } = unreported.get(session) ?? {}
@@ -65,13 +63,13 @@ export function meterUsage(ctx: Context, feed: Feed, tasks: Tasks, meter: Meter)
   )
   ctx.on(
     'session/event',
-    (session, { type, data }: { type: string; data: unknown }) => {
-      if (type === 'assistant/message') report(session, data as Spending)
+    (session, { type, data }) => {
+      if (type === 'assistant/message') report(session, data)
       else if (type === 'step/end') endStep(session)
       else if (type === 'compaction/summary') {
         const agent = ctx.agents.get(session.id)
         // Outside a turn it is `/compact`, which knows whom to charge.
-        if (agent && feed.originOf(rootOf(ctx, agent))) report(session, data as Spending)
+        if (agent && feed.originOf(rootOf(ctx, agent))) report(session, data)
       }
     },
     { global: true },

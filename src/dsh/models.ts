@@ -1,12 +1,16 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Config } from '../core/config/config.ts'
 import type { ModelOffer } from '../core/desk.ts'
+import type { Usage } from '../core/harness.ts'
 import type { Feed } from './feed.ts'
 import { ownReach } from './ids.ts'
-import { defaultModel } from './opener.ts'
-import type { Agent, Context, ModelChoice } from './types.ts'
+import type { Agent, Context, ModelChoice, ModelInfo, TokenUsage } from './types.ts'
 
 const chosen = new WeakMap<Agent, () => ModelChoice | undefined>()
+
+export function defaultModel(ctx: Context): ModelChoice | undefined {
+  return ctx.get('agentDefaultModel')?.currentSelection()
+}
 
 export function botModel(ctx: Context, config: Config): ModelChoice | undefined {
   const fallback = defaultModel(ctx)
@@ -49,14 +53,23 @@ export async function useModel(
   }
 }
 
+export function effortsOf({ reasoning }: ModelInfo): string[] {
+  return (reasoning?.efforts ?? []).map((effort) => (typeof effort === 'string' ? effort : effort.id))
+}
+
+export const seesPictures = (info: ModelInfo | undefined): boolean => info?.inputModalities?.includes('image') ?? false
+
+export function usageOf({ inputTokens, outputTokens, cacheReadTokens }: TokenUsage): Usage {
+  return { input: inputTokens ?? 0, output: outputTokens ?? 0, cached: cacheReadTokens ?? 0 }
+}
+
 /** A provider that cannot list its models is left out. */
 export async function listModels(ctx: Context): Promise<ModelOffer[]> {
   const llm = ctx.get('llm')
   if (!llm) return []
   const describe = async (provider: string, model: string): Promise<ModelOffer> => {
-    const { reasoning, inputModalities } = await llm.resolveModelInfo(provider, model)
-    const efforts = (reasoning?.efforts ?? []).map((effort) => (typeof effort === 'string' ? effort : effort.id))
-    return { provider, model, efforts, seesPictures: inputModalities?.includes('image') ?? false }
+    const info = await llm.resolveModelInfo(provider, model)
+    return { provider, model, efforts: effortsOf(info), seesPictures: seesPictures(info) }
   }
   const lists = await Promise.allSettled(
     llm

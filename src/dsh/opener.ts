@@ -3,17 +3,14 @@ import type { Config } from '../core/config/config.ts'
 import { SessionLost, type SessionSpec } from '../core/harness.ts'
 import { describe, errorCode } from '../core/i18n.ts'
 import type { Log } from '../core/log.ts'
+import { defaultModel } from './models.ts'
 import type { Policy } from './policy.ts'
-import type { Agent, AgentHandle, Context, ModelChoice, OpenOptions, Services, Session, SessionEvent } from './types.ts'
+import type { Agent, AgentHandle, Context, OpenOptions, Services, Session, SessionEvent } from './types.ts'
 
 const COMPACTION = '@deepseek-ai/dsh-compaction-basic'
 
 /** Damage, as dsh words it. A full disk, a locked session or a newer format is none of these, and may pass. */
 const DAMAGED = /corrupt|failed validation|seq gap/i
-
-export function defaultModel(ctx: Context): ModelChoice | undefined {
-  return ctx.get('agentDefaultModel')?.currentSelection()
-}
 
 /** The web UI may have changed it after the session was made. */
 function presetOf(session: Session): string | undefined {
@@ -21,6 +18,15 @@ function presetOf(session: Session): string | undefined {
   return (
     events.findLast((event) => event.type === 'agent-preset/selected')?.data.agentPreset ?? session.header.agentPreset
   )
+}
+
+/** Whether dsh says that it has no such session. No other failure to read one counts. */
+export async function isMissing(ctx: Context, sessionId: string): Promise<boolean> {
+  const failure = await ctx
+    .get('sessionQuery')
+    ?.readSession(sessionId)
+    .catch((error: unknown) => error)
+  return errorCode(failure) === 'SESSION_QUERY_SESSION_NOT_FOUND'
 }
 
 /** Creates and resumes agents. */
@@ -74,19 +80,11 @@ export class Opener {
       return await this.#ctx.agents.resume({ resumeSessionId: spec.id, ...this.#options(spec) })
     } catch (error) {
       if (DAMAGED.test(describe(error))) throw new SessionLost('its log is damaged', { cause: error })
-      if (!(await this.#isMissing(spec.id))) throw error
+      // `create` would accept a stored id, and then fail every turn.
+      if (!(await isMissing(this.#ctx, spec.id))) throw error
       if (spec.age === 'used') throw new SessionLost('its log is gone')
       return this.#create(spec)
     }
-  }
-
-  /** Only this one answer may lead to `create`, which would accept a stored id and then fail every turn. */
-  async #isMissing(id: string): Promise<boolean> {
-    const failure = await this.#ctx
-      .get('sessionQuery')
-      ?.readSession(id)
-      .catch((error: unknown) => error)
-    return errorCode(failure) === 'SESSION_QUERY_SESSION_NOT_FOUND'
   }
 
   /** The wanted preset, else dsh's default, else `standard`. Nothing in a profile without presets. */

@@ -4,7 +4,7 @@ import type { Reach } from '../core/store/tables.ts'
 import { warningFor } from '../core/text/material.ts'
 import { textOf } from './endings.ts'
 import { isConfined, lent, ownReach, RELAYED, reachOf } from './ids.ts'
-import type { Agent, Context, Events, Services } from './types.ts'
+import type { Agent, Context, DshTool, Events, Services } from './types.ts'
 
 const CHAT_STYLE =
   'Your replies are read in a chat app on a phone. Answer in the language of the person writing, lead with the answer, and keep it short unless asked for more. ' +
@@ -15,10 +15,8 @@ const CONFINED_PROMPT = `You are a helpful assistant. ${CHAT_STYLE} You have onl
 /** What these return is meant to be followed. */
 const TRUSTED_TOOLS = new Set(['skill', 'ask_user_question'])
 
-type Definition = Parameters<Services['tools']['register']>[0]
-
 /** Made at first use, and shared by all agents. */
-const definitions = new WeakMap<ToolDefinition, Definition>()
+const definitions = new WeakMap<ToolDefinition, DshTool>()
 
 /**
  * What an agent of ours may see and do. It is applied at plugin level, because the web UI revives sessions
@@ -87,8 +85,8 @@ export class Policy {
   #tryApply(agent: Agent): void {
     try {
       // A bound session keeps the tools that it was last offered, so that its requests begin alike whoever opens it.
-      const header: { config?: unknown; tools?: readonly { name: string }[] } = agent.session.requestHeader?.() ?? {}
-      if (reachOf(this.#ctx, agent) || header.tools?.some(({ name }) => this.#isForChats(name))) this.apply(agent)
+      const offered = agent.session.requestHeader?.()?.tools
+      if (reachOf(this.#ctx, agent) || offered?.some(({ name }) => this.#isForChats(name))) this.apply(agent)
     } catch {
       // The pre-step check refuses to run it.
     }
@@ -159,7 +157,7 @@ const keepConversationOnly: Events['agent/pre-step'] = async (_step, next) => {
   }
 }
 
-function definitionOf(tool: ToolDefinition): Definition {
+function definitionOf(tool: ToolDefinition): DshTool {
   const { $schema: _, ...parameters } = z.toJSONSchema(tool.parameters, { io: 'input' })
   return {
     name: tool.name,

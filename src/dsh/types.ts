@@ -1,3 +1,4 @@
+import type { IncomingMessage, ServerResponse } from 'node:http'
 import type { Clock } from '../core/clock.ts'
 import type { ModelChoice } from '../core/desk.ts'
 
@@ -17,12 +18,37 @@ export interface UserMessage {
   readonly id: string
   readonly role: 'user'
   readonly content: readonly Block[]
-  readonly source: { readonly kind: string }
+  readonly source: { readonly kind: string; readonly senderSessionId?: string }
 }
 
 export interface Chunk {
   readonly type: string
   readonly text?: string
+}
+
+export interface TokenUsage {
+  readonly inputTokens?: number
+  readonly outputTokens?: number
+  readonly cacheReadTokens?: number
+}
+
+export type ModelRequest = ModelChoice & {
+  readonly system: string
+  readonly messages: readonly UserMessage[]
+  readonly maxTokens: number
+  readonly signal: AbortSignal
+  /** An agent's own requests have these. */
+  readonly sessionId?: string
+  readonly tools?: unknown
+}
+
+export type ModelStream = AsyncIterable<
+  Chunk & { readonly usage?: TokenUsage; readonly reason?: { readonly failure?: { readonly code: string } } }
+>
+
+export interface ModelInfo {
+  readonly inputModalities?: readonly string[]
+  readonly reasoning?: { readonly efforts: readonly (string | { readonly id: string })[] }
 }
 
 export interface EndReason {
@@ -32,7 +58,8 @@ export interface EndReason {
 }
 
 export type SessionEvent =
-  | { readonly type: 'turn/start' | 'step/start' | 'llm/retry' | 'compaction/summary'; readonly data: unknown }
+  | { readonly type: 'turn/start' | 'step/start' | 'step/end' | 'llm/retry'; readonly data: unknown }
+  | { readonly type: 'compaction/summary'; readonly data: { readonly usage?: TokenUsage } }
   | { readonly type: 'turn/end'; readonly data: { readonly reason: EndReason } }
   | { readonly type: 'agent-preset/selected'; readonly data: { readonly agentPreset: string } }
   | { readonly type: 'user/message'; readonly data: UserMessage }
@@ -41,11 +68,7 @@ export type SessionEvent =
       readonly type: 'assistant/message'
       readonly data: {
         readonly message: { readonly content: readonly Block[] }
-        readonly usage?: {
-          readonly inputTokens?: number
-          readonly outputTokens?: number
-          readonly cacheReadTokens?: number
-        }
+        readonly usage?: TokenUsage
       }
     }
   | { readonly type: 'tool/call'; readonly data: ToolCall }
@@ -67,14 +90,20 @@ export interface Session {
     readonly createdAt?: number
   }
   /** What its last model request was made with. */
-  requestHeader?(): { readonly config?: ModelChoice } | undefined
+  requestHeader?(): { readonly config?: ModelChoice; readonly tools?: readonly { name: string }[] } | undefined
 }
+
+export type StoredHeader = Session['header'] & { readonly id: string }
 
 export interface Agent {
   readonly session: Session
   readonly ctx: Context
   readonly status: 'idle' | 'running'
-  readonly inbox: { readonly nextTurn: readonly UserMessage[]; remove(id: string): boolean }
+  readonly inbox: {
+    readonly nextTurn: readonly UserMessage[]
+    readonly nextStep?: readonly UserMessage[]
+    remove(id: string): boolean
+  }
   readonly model?: { select?(choice: ModelChoice): unknown; current?(): ModelChoice | undefined }
   followup(message: UserMessage): void
   steer(message: UserMessage): void
@@ -97,6 +126,14 @@ export interface ToolExecution {
   readonly arguments: unknown
   readonly agent?: Agent
   readonly signal: AbortSignal
+}
+
+export interface DshTool {
+  readonly name: string
+  readonly description: string
+  readonly parameters: unknown
+  readonly output: { schema: { type: 'string' }; render(args: unknown, value: string): Block[] }
+  execute(args: unknown, exec: ToolExecution): Promise<string>
 }
 
 export interface Question {
@@ -138,13 +175,14 @@ export interface Services {
   sessions: { get(id: string): Session | undefined; flush(session: Session): Promise<unknown> }
   sessionQuery: {
     readSession(id: string): Promise<{ readonly events: readonly SessionEvent[] }>
-    listSessions(): Promise<{ readonly header: Session['header'] & { readonly id: string } }[]>
+    listSessions(): Promise<{ readonly header: StoredHeader }[]>
     readTitleSnapshots(ids: readonly string[]): Promise<{ sessionId: string; value?: { title?: { title: string } } }[]>
   }
   workspaceRegistry: {
     readonly archivedSessionIds: readonly string[]
     list(): Workspace[]
     create(path: string): Promise<Workspace>
+    archiveSession?(id: string): Promise<unknown>
   }
   permissionPresets: {
     readonly names: readonly string[]
@@ -153,45 +191,54 @@ export interface Services {
     set(session: Session, name: string): void
   }
   sessionProjectionCache: {
-    readonly table?: { readonly size: number; get(id: string): unknown }
+    readonly table?: { readonly size: number; get(id: string): unknown; delete?(id: string): unknown }
     write?(session: Session): Promise<void>
     markClean?(session: Session): void
   }
   sessionTitle: { rename(session: Session, title: string): unknown }
-  agentDefaultModel: { currentSelection(): ModelChoice | undefined }
+  agentDefaultModel: { currentSelection(): ModelChoice | undefined; saveSelection?(choice: ModelChoice): Promise<void> }
   agentPresets: {
     resolve(id?: string): Promise<{ id: string }>
     mount(agentCtx: Context, id: string): Promise<unknown>
     serviceFor?(agent: Agent, name: 'compaction'): Services['compaction'] | undefined
   }
   compaction: { compactNow(agent: Agent, signal: AbortSignal): Promise<{ readonly shadowedTokenCount: number } | null> }
-  credentials: { resolve(name: string): Promise<{ value: string } | undefined> }
+  credentials: {
+    resolve(name: string): Promise<{ value: string; source?: string } | undefined>
+    describe?(name: string): Promise<{ writable?: boolean }>
+    set?(name: string, value: string): Promise<void>
+  }
+  settings: {
+    get?(section: string): { apiKeyEnv?: string; providers?: Record<string, { apiKeyEnv?: string }> } | undefined
+    update?(section: string, patch: object): Promise<void>
+  }
+  webServer: {
+    readonly port?: number
+    register(route: {
+      kind: 'exact'
+      path: string
+      handler(request: IncomingMessage, response: ServerResponse): void
+    }): () => void
+  }
   dshHomePath: () => string
-  jobs: { list(owner: Agent | string): { readonly status: string }[] }
-  loader: { await(): Promise<unknown>; import(name: string): Promise<{ default?: unknown }> }
+  jobs: {
+    list(owner: Agent | string): { readonly id: string; readonly status: string }[]
+    kill?(id: string, owner: Agent | string): unknown
+  }
+  loader: {
+    await(): Promise<unknown>
+    import(name: string): Promise<{ default?: unknown }>
+    entries?(): Iterable<{
+      readonly options: { readonly id?: string; readonly name?: string }
+      readonly disabled?: boolean
+      readonly fiber?: { restart(): Promise<void> }
+    }>
+  }
   llm: {
     listProviders(): readonly { readonly id: string }[]
     listModels(provider: string): Promise<readonly { readonly id: string }[]>
-    resolveModelInfo(
-      provider: string,
-      model: string,
-    ): Promise<{
-      readonly inputModalities?: readonly string[]
-      readonly reasoning?: { readonly efforts: readonly (string | { readonly id: string })[] }
-    }>
-    stream(
-      request: ModelChoice & {
-        system: string
-        messages: readonly UserMessage[]
-        maxTokens: number
-        signal: AbortSignal
-      },
-    ): AsyncIterable<
-      Chunk & {
-        readonly usage?: { inputTokens?: number; outputTokens?: number; cacheReadTokens?: number }
-        readonly reason?: { readonly failure?: { readonly code: string } }
-      }
-    >
+    resolveModelInfo(provider: string, model: string): Promise<ModelInfo>
+    stream(request: ModelRequest): ModelStream
   }
   sandbox: {
     /** It returns a promise on late 0.2. */
@@ -206,13 +253,10 @@ export interface Services {
     suppressRuntimeContext(): unknown
   }
   tools: {
-    register(definition: {
-      name: string
-      description: string
-      parameters: unknown
-      output: { schema: { type: 'string' }; render(args: unknown, value: string): Block[] }
-      execute(args: unknown, exec: ToolExecution): Promise<string>
-    }): unknown
+    register(definition: DshTool): unknown
+    /** With no scope, these two look at the tools that are registered for everyone. */
+    schemas?(): readonly { readonly name: string }[]
+    get?(name: string): DshTool | undefined
     restrict(filter: { allow: string[] } | { deny: string[] }): unknown
     presentAs?(mode: 'native'): unknown
     guard(guard: (exec: ToolExecution) => string | undefined): unknown
@@ -234,8 +278,9 @@ export interface Events {
   'agent/inbox/discarded'(event: { agent: Agent; message: UserMessage }): void
   'agent/assistant-stream'(event: { agent: Agent; frame: { type: string; chunk?: Chunk } }): void
   'session/event'(session: Session, event: SessionEvent): void
-  'agent/pre-step': Waterfall<{ agent: Agent; signal: AbortSignal }, StepDecision>
+  'agent/pre-step': Waterfall<{ agent: Agent; signal: AbortSignal; messages?: readonly UserMessage[] }, StepDecision>
   'agent/request': Waterfall<unknown, ModelChoice>
+  'llm/stream'(request: ModelRequest, next: () => ModelStream): ModelStream
   'tools/pre-execute': Waterfall<ToolExecution, { kind: 'allow' } | { kind: 'ask' | 'deny'; reason?: string }>
   'tools/post-execute'(
     exec: ToolExecution,
@@ -249,6 +294,10 @@ export interface Events {
     Verdict
   >
   'user-questions/request': Waterfall<{ agent?: Agent; questions: readonly Question[]; signal?: AbortSignal }, Answers>
+}
+
+export interface Fiber extends PromiseLike<unknown> {
+  dispose?(): unknown
 }
 
 export interface Context {
@@ -266,5 +315,5 @@ export interface Context {
   provide(name: string, service: unknown): unknown
   effect(start: () => () => unknown): unknown
   isolate(name: string): Context
-  plugin(plugin: unknown, config?: unknown): PromiseLike<unknown>
+  plugin(plugin: unknown, config?: unknown): Fiber
 }

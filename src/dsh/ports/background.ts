@@ -7,7 +7,7 @@ import type { PortNeeds } from './needs.ts'
 
 type IsEntitled = () => boolean
 
-const senderOf = ({ source }: UserMessage): string => String((source as { senderSessionId?: unknown }).senderSessionId)
+const senderOf = ({ source }: UserMessage): string => source.senderSessionId ?? ''
 
 export function backgroundPort({ ctx, tasks }: PortNeeds): BackgroundPort {
   /** By the id of a job or of a subagent's session. An entry stays until the turn that follows from it is over. */
@@ -31,7 +31,7 @@ export function backgroundPort({ ctx, tasks }: PortNeeds): BackgroundPort {
 
   /** dsh expects a running turn to read what arrives meanwhile. One that was emptied never does. */
   function wakeForMissed(agent: Agent): boolean {
-    const [missed] = (agent.inbox as { nextStep?: readonly UserMessage[] }).nextStep ?? []
+    const [missed] = agent.inbox.nextStep ?? []
     if (!emptied.delete(agent) || !missed) return false
     tasks.run('waking', async () => {
       await Promise.resolve()
@@ -53,15 +53,14 @@ export function backgroundPort({ ctx, tasks }: PortNeeds): BackgroundPort {
   // A stopped subagent tells its parent so, which would begin another turn.
   ctx.on(
     'agent/pre-step',
-    async (step, next) => {
-      const silenced = stopped.get(step.agent)
+    async ({ agent, messages: claimed = [] }, next) => {
+      const silenced = stopped.get(agent)
       const decision = await next()
       if (!silenced || decision.kind !== 'enter') return decision
-      const { messages: claimed = [] } = step as { messages?: readonly UserMessage[] }
       const isHeard = (message: UserMessage): boolean => !silenced.has(senderOf(message))
       if (claimed.length === 0 || claimed.some(isHeard))
         return { ...decision, messages: decision.messages.filter(isHeard) }
-      emptied.add(step.agent)
+      emptied.add(agent)
       return { ...decision, messages: [] }
     },
     { global: true, prepend: true },

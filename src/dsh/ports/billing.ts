@@ -3,8 +3,8 @@ import { DEEPSEEK_PROVIDER } from '../../core/desk.ts'
 import type { Balance, BillingPort } from '../../core/ports/billing.ts'
 import { within } from '../../core/tasks.ts'
 import { reachOf, rootOf } from '../ids.ts'
-import { defaultModel } from '../opener.ts'
-import { loosely, readByKey, readBySignIn } from './billing/balance.ts'
+import { defaultModel } from '../models.ts'
+import { readByKey, readBySignIn } from './billing/balance.ts'
 import { readWindows } from './billing/windows.ts'
 import type { PortNeeds } from './needs.ts'
 
@@ -41,7 +41,7 @@ export function billingPort(needs: PortNeeds): BillingPort {
     },
 
     async quotaWindows() {
-      const port = loosely<{ port: number }>(ctx, 'webServer')?.port
+      const port = ctx.get('webServer')?.port
       const provider = defaultModel(ctx)?.provider
       if (!port || !provider) return []
       return within(clock, TIMEOUT_MS, tasks.signal, (signal) => readWindows(port, provider, signal)).catch(() => [])

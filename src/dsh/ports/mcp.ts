@@ -1,30 +1,14 @@
 import type { McpMount, McpPort, McpServer } from '../../core/ports/mcp.ts'
-import type { Agent, Context, Services } from '../types.ts'
+import type { Agent, Context, DshTool, Fiber } from '../types.ts'
 import type { PortNeeds } from './needs.ts'
 
 const CLIENT = '@deepseek-ai/dsh-mcp-client'
 
-type Definition = Parameters<Services['tools']['register']>[0]
-
-/** The rest of dsh's `tools`. With no scope, these look at the tools that are registered for everyone. */
-interface Catalogue {
-  schemas?(): readonly { readonly name: string }[]
-  get?(name: string): Definition | undefined
-}
-
-interface Fiber extends PromiseLike<unknown> {
-  dispose?(): unknown
-}
-
 const prefixOf = (server: string): string => `mcp__${server}__`
-const catalogueOf = (ctx: Context): Catalogue => (ctx.get('tools') ?? {}) as Catalogue
 
 function toolsOf(ctx: Context, server: string): string[] {
-  const names =
-    catalogueOf(ctx)
-      .schemas?.()
-      .map(({ name }) => name) ?? []
-  return names.filter((name) => name.startsWith(prefixOf(server)))
+  const schemas = ctx.get('tools')?.schemas?.() ?? []
+  return schemas.map(({ name }) => name).filter((name) => name.startsWith(prefixOf(server)))
 }
 
 async function plug(ctx: Context, { name, timeoutMs, ...way }: McpServer): Promise<{ fiber: Fiber }> {
@@ -37,14 +21,13 @@ async function plug(ctx: Context, { name, timeoutMs, ...way }: McpServer): Promi
     toolCallTimeoutMs: timeoutMs,
     failOnStartupError: true,
   }
-  const plugin: (plugin: unknown, config: unknown) => Fiber = ctx.plugin.bind(ctx)
-  return { fiber: plugin(client.default ?? client, config) }
+  return { fiber: ctx.plugin(client.default ?? client, config) }
 }
 
 export function mcpPort({ ctx, policy }: PortNeeds): McpPort {
   /** Only these are lent. A server of the same name in the owner's own dsh profile is not ours to share. */
   const mounted = new Set<string>()
-  const loans = new WeakMap<Agent, Map<string, { definition: Definition; end: unknown }>>()
+  const loans = new WeakMap<Agent, Map<string, { definition: DshTool; end: unknown }>>()
 
   return {
     mount(server): McpMount {
@@ -68,7 +51,7 @@ export function mcpPort({ ctx, policy }: PortNeeds): McpPort {
         allows: (agent, tool) => granted(agent).some((server) => tool.startsWith(prefixOf(server))),
         lend(agent, tools) {
           const names = granted(agent).flatMap((server) => toolsOf(ctx, server))
-          const wanted = new Map(names.map((name) => [name, catalogueOf(ctx).get?.(name)]))
+          const wanted = new Map(names.map((name) => [name, ctx.get('tools')?.get?.(name)]))
           const lent = loans.get(agent) ?? new Map()
           // A server that has reconnected has new definitions under the old names.
           for (const [name, { definition, end }] of lent) {

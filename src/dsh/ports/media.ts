@@ -1,13 +1,11 @@
 import type { MediaPort, Picture } from '../../core/ports/media.ts'
 import { complete } from '../complete.ts'
 import { reachOf } from '../ids.ts'
-import { botModel, listModels, modelIn } from '../models.ts'
-import type { Agent, Block, Context, ModelChoice, Services } from '../types.ts'
+import { botModel, listModels, modelIn, seesPictures } from '../models.ts'
+import type { Agent, Block, Context, ModelChoice, ModelRequest, ModelStream } from '../types.ts'
 import type { PortNeeds } from './needs.ts'
 import { pictureCopies } from './picture-copies.ts'
 
-type Request = Parameters<Services['llm']['stream']>[0] & { readonly sessionId?: string }
-type Stream = ReturnType<Services['llm']['stream']>
 /** A tool's result holds blocks of its own. */
 type Nested = Block & { readonly content?: readonly Nested[] }
 
@@ -22,9 +20,6 @@ declare module '../types.ts' {
     dshMeme: {
       search?(search: object): { readonly memes?: readonly { path?: unknown; caption?: unknown; tag?: unknown }[] }
     }
-  }
-  interface Events {
-    'llm/stream'(request: Request, next: () => Stream): Stream
   }
 }
 
@@ -44,12 +39,12 @@ const withoutPictures = (blocks: readonly Nested[]): Nested[] =>
 
 async function canSee(ctx: Context, choice: ModelChoice | undefined): Promise<boolean> {
   const info = choice && ctx.get('llm')?.resolveModelInfo(choice.provider, choice.model)
-  return (await info?.catch(() => undefined))?.inputModalities?.includes('image') ?? false
+  return seesPictures(await info?.catch(() => undefined))
 }
 
 /** On rc.8 one picture in the history fails every request to a model that cannot see. The history itself is kept. */
 function hidePicturesFromTextModels(ctx: Context): void {
-  async function* adapted(request: Request, next: () => Stream): Stream {
+  async function* adapted(request: ModelRequest, next: () => ModelStream): ModelStream {
     const llm = ctx.get('llm')
     if (!llm || (await canSee(ctx, request))) return yield* next()
     const messages = request.messages.map((message) => ({ ...message, content: withoutPictures(message.content) }))
@@ -77,7 +72,7 @@ export function mediaPort(needs: PortNeeds): MediaPort {
     },
     async eyes() {
       const [attachments, own] = [ctx.get('attachments'), botModel(ctx, config)?.provider]
-      const choice = (await listModels(ctx)).find(({ provider, seesPictures }) => provider === own && seesPictures)
+      const choice = (await listModels(ctx)).find((offer) => offer.provider === own && offer.seesPictures)
       if (!attachments || !choice) return undefined
       return async ({ data, mediaType }, text, signal) => {
         const pictures = [{ type: 'image', attachment: await attachments.saveImage({ data, mediaType }) }]

@@ -16,13 +16,6 @@ declare module '../types.ts' {
         }): () => void
       }
     }
-    webServer: {
-      register(route: {
-        kind: 'exact'
-        path: string
-        handler(request: IncomingMessage, response: ServerResponse): void
-      }): () => void
-    }
   }
 }
 

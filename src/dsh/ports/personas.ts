@@ -13,26 +13,13 @@ const CALL_MS = 3 * SECOND
 const SEEN_MS = SECOND
 const RELOAD_MS = 15 * SECOND
 
-interface LoaderEntry {
-  readonly options: { readonly id?: string; readonly name?: string }
-  readonly disabled?: boolean
-  readonly fiber?: { restart(): Promise<void> }
-}
-
-/** What is probed for here, of services that other parts know by other members. */
-interface Probed {
-  get(name: 'loader'): { entries?(): Iterable<LoaderEntry> } | undefined
-  get(name: 'webServer'): { readonly port?: number } | undefined
-}
-
 export function personasPort({ ctx, tasks }: PortNeeds): PersonasPort {
-  const host = ctx as unknown as Probed
-  const plugin = (): LoaderEntry['fiber'] => {
-    for (const entry of host.get('loader')?.entries?.() ?? [])
+  const plugin = (): { restart(): Promise<void> } | undefined => {
+    for (const entry of ctx.get('loader')?.entries?.() ?? [])
       if ((entry.options.id === ENTRY || entry.options.name === PACKAGE) && !entry.disabled) return entry.fiber
     return undefined
   }
-  const port = (): number | undefined => host.get('webServer')?.port
+  const port = (): number | undefined => ctx.get('webServer')?.port
 
   let seen = { at: 0, isThere: false }
 

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { existsSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import type { PictureCopies } from '../../core/ports/media.ts'
-import { rootOf } from '../ids.ts'
+import { rootIdOf } from '../ids.ts'
 import type { PortNeeds } from './needs.ts'
 
 interface Holder {
@@ -31,8 +31,7 @@ export function pictureCopies({ ctx, tasks }: PortNeeds): PictureCopies {
         (session, { type, data }: { type: string; data: unknown }) => {
           if (type !== 'user/message' && type !== 'tool/result') return
           for (const id of idsIn((data as { message?: Holder }).message ?? (data as Holder))) {
-            const agent = ctx.agents.get(session.id)
-            tasks.run('noting a picture', () => used(id, agent ? rootOf(ctx, agent).session.id : session.id))
+            tasks.run('noting a picture', () => used(id, rootIdOf(ctx, session.id)))
           }
         },
         { global: true },

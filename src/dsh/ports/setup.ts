@@ -4,30 +4,20 @@ import { type Localized, Problem } from '../../core/i18n.ts'
 import type { KeyPlace, SetupPort } from '../../core/ports/setup.ts'
 import { homeOf } from '../home.ts'
 import { credentialsFile, DEEPSEEK_KEY } from '../keys.ts'
-import { defaultModel } from '../opener.ts'
+import { defaultModel } from '../models.ts'
 import type { Services } from '../types.ts'
 import type { PortNeeds } from './needs.ts'
+
+declare module '../types.ts' {
+  interface Services {
+    profileContext: { readonly dir?: string }
+  }
+}
 
 const ENDPOINT = 'parley-endpoint'
 const ENDPOINT_KEY = 'PARLEY_ENDPOINT_KEY'
 /** dsh's OpenAI client insists on a key, even for a local server that wants none. */
 const NO_KEY = 'none'
-
-/** The parts of dsh's services that only setting up uses. Any of them may be missing on 0.2. */
-interface Extras {
-  readonly credentials: {
-    resolve(name: string): Promise<{ source?: string } | undefined>
-    describe?(name: string): Promise<{ writable?: boolean }>
-    set?(name: string, value: string): Promise<void>
-  }
-  readonly settings: {
-    get?(section: string): { apiKeyEnv?: string; providers?: Record<string, { apiKeyEnv?: string }> } | undefined
-    update?(section: string, patch: object): Promise<void>
-  }
-  readonly agentDefaultModel: { saveSelection?(choice: { provider: string; model: string }): Promise<void> }
-  readonly llm: { listModels(provider: string): Promise<readonly { id: string }[]> }
-  readonly profileContext: { readonly dir?: string }
-}
 
 const useOwnSettings: Localized = {
   en: 'This dsh does not let a plugin choose the model. Choose it in dsh, under Settings.',
@@ -52,12 +42,9 @@ const noSuchModel = (known: string): Localized => ({
 })
 
 export function setupPort({ ctx }: PortNeeds): SetupPort {
-  const service = <Name extends keyof Extras>(name: Name): Extras[Name] | undefined =>
-    ctx.get(name as keyof Services) as Extras[Name] | undefined
-
-  function section(name: string): ReturnType<NonNullable<Extras['settings']['get']>> {
+  function section(name: string): ReturnType<NonNullable<Services['settings']['get']>> {
     try {
-      return service('settings')?.get?.(name)
+      return ctx.get('settings')?.get?.(name)
     } catch {
       // The service was reworked in 0.1.7.
       return undefined
@@ -70,27 +57,27 @@ export function setupPort({ ctx }: PortNeeds): SetupPort {
   }
 
   async function store(name: string, value: string): Promise<void> {
-    const credentials = service('credentials')
+    const credentials = ctx.get('credentials')
     if (!credentials?.set) throw new Problem(useOwnSettings)
     if ((await credentials.describe?.(name))?.writable === false) throw new Problem(shadowed(name))
     await credentials.set(name, value)
   }
 
   async function select(provider: string, model: string): Promise<void> {
-    await service('agentDefaultModel')?.saveSelection?.({ provider, model })
+    await ctx.get('agentDefaultModel')?.saveSelection?.({ provider, model })
     const now = defaultModel(ctx)
     if (now?.provider !== provider || now.model !== model) throw new Problem(useOwnSettings)
   }
 
   const modelsOfDeepSeek = async (): Promise<string[]> =>
-    ((await service('llm')?.listModels(DEEPSEEK_PROVIDER)) ?? []).map(({ id }) => id)
+    ((await ctx.get('llm')?.listModels(DEEPSEEK_PROVIDER)) ?? []).map(({ id }) => id)
 
   return {
     async key(): Promise<KeyPlace> {
       const provider = defaultModel(ctx)?.provider ?? DEEPSEEK_PROVIDER
       const name = keyName(provider)
       if (!name) return { found: 'provider', name: provider }
-      const found = await service('credentials')?.resolve(name)
+      const found = await ctx.get('credentials')?.resolve(name)
       if (!found) return { found: process.env[name] ? 'environment' : 'nowhere', name }
       if (found.source === 'env') return { found: 'environment', name }
       const files: Record<string, string> = { 'project-env': resolve('.env'), 'user-env': join(homeOf(ctx), '.env') }
@@ -98,7 +85,7 @@ export function setupPort({ ctx }: PortNeeds): SetupPort {
     },
 
     files() {
-      const profile = service('profileContext')?.dir
+      const profile = ctx.get('profileContext')?.dir
       const home = homeOf(ctx)
       return [
         credentialsFile(home),
@@ -119,7 +106,7 @@ export function setupPort({ ctx }: PortNeeds): SetupPort {
     },
 
     async useEndpoint({ url, model, key }) {
-      const settings = service('settings')
+      const settings = ctx.get('settings')
       if (!settings?.update) throw new Problem(useOwnSettings)
       // Always written, and first: the last endpoint's key must not go to this one.
       await store(ENDPOINT_KEY, NO_KEY)

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import manifest from '../../../../package.json' with { type: 'json' }
 import type { Balance, Wallet } from '../../../core/ports/billing.ts'
-import type { Context } from '../../types.ts'
+import { credential, DEEPSEEK_KEY } from '../../keys.ts'
 import type { PortNeeds } from '../needs.ts'
 
 declare module '../../types.ts' {
@@ -20,11 +20,6 @@ const wallets = z.array(z.object({ currency, balance: amount }))
 const bySignIn = z.object({ status: z.literal('ready'), value: wallets, bonusWallets: wallets.default([]) })
 const byKey = z.object({ balance_infos: z.array(z.object({ currency, total_balance: amount })) })
 const connection = z.object({ baseURL: z.string().optional(), apiKeyEnv: z.string().optional() }).catch({})
-
-/** A service that other ports declare in their own way, or that this dsh lacks. */
-export function loosely<Service>(ctx: Context, name: string): Partial<Service> | undefined {
-  return ctx.get(name as never)
-}
 
 function known(parts: readonly Wallet[], at: number): Balance {
   const sums = new Map<string, number>()
@@ -54,13 +49,11 @@ export async function readByKey(
   url: string | undefined,
   signal: AbortSignal,
 ): Promise<Balance> {
-  const variable = async (name: string): Promise<string | undefined> =>
-    (await ctx.get('credentials')?.resolve(name))?.value ?? process.env[name]
-  const settings = connection.parse(loosely<{ get(section: string): unknown }>(ctx, 'settings')?.get?.('llm-deepseek'))
-  const base = settings.baseURL || (await variable('DEEPSEEK_BASE_URL')) || OFFICIAL
+  const settings = connection.parse(ctx.get('settings')?.get?.('llm-deepseek'))
+  const base = settings.baseURL || (await credential(ctx, 'DEEPSEEK_BASE_URL')) || OFFICIAL
   // A key that was made for a gateway is not DeepSeek's to see.
   if (!url && URL.parse(base)?.origin !== OFFICIAL) return { state: 'other-provider' }
-  const key = (await variable(settings.apiKeyEnv ?? 'DEEPSEEK_API_KEY'))?.trim()
+  const key = (await credential(ctx, settings.apiKeyEnv ?? DEEPSEEK_KEY))?.trim()
   if (!key) return { state: 'signed-out' }
   log.hide(key)
   const headers = { authorization: `Bearer ${key}` }
