@@ -13,9 +13,9 @@ import { networkFor } from './network/network.ts'
 import { State } from './store/state.ts'
 import { db } from './store/store.ts'
 
-/** A valid, enabled account. `id` is ours, and survives a new name or a new login. */
 export type AccountHealth = Health | { readonly state: 'unaddressed'; readonly problem: Localized }
 
+/** A valid, enabled account. `id` is ours, and survives a new name or a new login. */
 export interface Account {
   readonly id: number
   readonly name: string
@@ -183,7 +183,7 @@ export class Accounts {
   }
 
   async #supervise(account: Account, signal: AbortSignal): Promise<void> {
-    const { clock, log, store, inbox, webhooks, outbox, conversations, tasks } = this.#bot
+    const { clock, log, store, inbox, webhooks, outbox, conversations, tasks, config, commands, chats } = this.#bot
     const report = (health: Health): void => {
       if (signal.aborted || isDeepStrictEqual(health, account.health)) return
       account.health = health
@@ -192,7 +192,6 @@ export class Accounts {
       if (health.state === 'receiving') tasks.run('resume sending', () => outbox.resume(account))
       for (const listener of this.#listeners) tasks.run('health listener', () => listener(account))
     }
-    const { config, commands, chats } = this.#bot
     const env: ChannelEnv = {
       name: account.name,
       network: await networkFor(account.settings.proxy, signal),

@@ -207,7 +207,7 @@ export class Chats {
     this.folderOf(chat)
     // dsh searches every distinct working directory, one by one, each time it opens a session. A confined agent
     // reaches its folder through our tools alone, so all of them share one empty directory and opening stays quick.
-    const cwd = reach === 'host' ? (workspace ?? this.#workplace(chat)) : privateFolder(join(paths.chats, '.confined'))
+    const cwd = reach === 'host' ? (workspace ?? this.#workplace(chat)) : privateFolder(paths.confined)
     const dsh_id = harness.newSessionId(reach)
     this.#unopened.add(dsh_id)
     return { dsh_id, cwd }

@@ -4,6 +4,7 @@ import type { DeskSession, ModelChoice } from './desk.ts'
 import { State } from './store/state.ts'
 import { db, prepared } from './store/store.ts'
 import type { Chat, Reach, Session, Tables } from './store/tables.ts'
+import { isOwnersDirect } from './targets.ts'
 import { literal } from './text/parse.ts'
 import { fold } from './text/words.ts'
 
@@ -43,8 +44,7 @@ export class Shelf {
 
   /** Only such a chat may see or use sessions that are not its own. */
   isAtDesk(chat: Chat): boolean {
-    const { people, reaches } = this.#bot
-    return chat.kind === 'direct' && people.roleOf(chat, chat.contact_id) === 'owner' && reaches.for(chat) === 'host'
+    return isOwnersDirect(this.#bot, chat) && this.#bot.reaches.for(chat) === 'host'
   }
 
   /** Newest first. */
@@ -153,8 +153,7 @@ export class Shelf {
   }
 
   #rows(chat: Chat, reach: Reach): Session[] {
-    const rows = db.selectFrom('sessions').selectAll().where('chat_id', '=', chat.id).where('reach', '=', reach)
-    return this.#bot.store.all(rows.orderBy('number', 'desc'))
+    return this.#bot.store.all(sessionsIn(chat.id, reach).selectAll().orderBy('number', 'desc'))
   }
 
   #usable(chat: Chat, reach: Reach): Session[] {

@@ -11,7 +11,7 @@ import type { Config } from './config/config.ts'
 import { close, listen, readBody } from './http.ts'
 import { describe, type Localized, Problem } from './i18n.ts'
 import type { Log } from './log.ts'
-import { Shelf } from './media/shelf.ts'
+import { PublicFiles } from './media/shelf.ts'
 import type { Paths } from './paths.ts'
 
 /** Returns the HTTP status. */
@@ -35,12 +35,12 @@ export class Webhooks {
   readonly #clock: Clock
   readonly #config: Config
   readonly #log: Log
-  readonly #shelf: Shelf
+  readonly #files: PublicFiles
   readonly #handlers = new Map<string, WebhookHandler>()
   #listener: { port: number; server: Server; ready: Promise<void> } | undefined
 
   constructor({ config, log, paths, clock }: { config: Config; log: Log; paths: Paths; clock: Clock }) {
-    this.#shelf = new Shelf({ paths, clock })
+    this.#files = new PublicFiles({ paths, clock })
     this.#clock = clock
     this.#config = config
     this.#log = log
@@ -55,7 +55,7 @@ export class Webhooks {
   /** The way to give a staged file a public address, if the bot has one. */
   get publisher(): ((path: string) => Promise<string>) | undefined {
     const base = this.#config.settings.webhook.publicUrl ?? this.tunnel?.url
-    if (base) return async (path) => `${base}/media/${await this.#shelf.put(path)}`
+    if (base) return async (path) => `${base}/media/${await this.#files.put(path)}`
     const isAwaited = this.#clock.now() - (this.tunnel?.downSince ?? 0) < TUNNEL_PATIENCE_MS
     return isAwaited ? () => Promise.reject(new SendError('retry', 'the tunnel is down')) : undefined
   }
@@ -100,7 +100,7 @@ export class Webhooks {
   async #answer(request: IncomingMessage, response: ServerResponse): Promise<number> {
     const token = /^\/media\/([\da-f]{32})(?:\?.*)?$/.exec(request.url ?? '')?.[1]
     if (token && (request.method === 'GET' || request.method === 'HEAD'))
-      return (await this.#shelf.serve(token, request, response)) ? 200 : 404
+      return (await this.#files.serve(token, request, response)) ? 200 : 404
     const handler = this.#handlers.get((request.url ?? '').replace(/\/?(\?.*)?$/, ''))
     if (!handler || request.method !== 'POST') return 404
     const body = await readBody(request, this.#config.settings.limits.webhookBytes)

@@ -1,7 +1,7 @@
 import { type APIDMChannel, type APIRole, type APIUser, ChannelType, Routes } from 'discord-api-types/v10'
+import { Recent } from '../../core/recent.ts'
 import type { State } from '../../core/store/state.ts'
 import { absent, type DiscordApi } from './api.ts'
-import { Recent } from './recent.ts'
 
 /** As much of a channel as every payload that describes one has. */
 export interface ChannelData {

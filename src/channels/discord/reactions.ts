@@ -1,7 +1,7 @@
 import { Routes } from 'discord-api-types/v10'
 import type { Channel, Mark } from '../../core/channel.ts'
+import { Recent } from '../../core/recent.ts'
 import type { DiscordApi } from './api.ts'
-import { Recent } from './recent.ts'
 import type { Threads } from './threads.ts'
 
 const EMOJI: Readonly<Record<Mark, string>> = { taken: '👀', done: '✅', failed: '❌', stopped: '🛑', quiet: '🫡' }

@@ -1,4 +1,5 @@
 import type { ChatRef, Mark } from '../../core/channel.ts'
+import { Recent } from '../../core/recent.ts'
 import type { SlackApi } from './api.ts'
 import { unlessFinal } from './failures.ts'
 import type { Workspace } from './workspace.ts'
@@ -10,13 +11,12 @@ const EMOJI: Readonly<Record<Mark, string>> = {
   stopped: 'black_square_for_stop',
   quiet: 'saluting_face',
 }
-const REMEMBERED = 1000
 
 /** Slack adds reactions side by side, so the earlier one is taken off by name. */
 export class Reactions {
   readonly #api: SlackApi
   readonly #workspace: Workspace
-  readonly #latest = new Map<string, Mark>()
+  readonly #latest = new Recent<Mark>()
 
   constructor(api: SlackApi, workspace: Workspace) {
     this.#api = api
@@ -29,8 +29,6 @@ export class Reactions {
     // Work that ends after a restart was marked as taken before it.
     const earlier = this.#latest.get(key) ?? (mark === 'quiet' ? mark : 'taken')
     this.#latest.set(key, mark)
-    const [oldest] = this.#latest.keys()
-    if (oldest && this.#latest.size > REMEMBERED) this.#latest.delete(oldest)
     const change = (verb: 'add' | 'remove', name: string): Promise<unknown> =>
       this.#api
         .call(`reactions.${verb}`, (client) => client.reactions[verb]({ channel, timestamp, name }))

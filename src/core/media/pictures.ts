@@ -1,4 +1,5 @@
-import { inWorker, Turnstile } from '../worker.ts'
+import { Turnstile } from '../queues.ts'
+import { inWorker } from '../worker.ts'
 
 export interface Bounds {
   readonly side: number

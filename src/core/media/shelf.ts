@@ -43,7 +43,7 @@ function rangeOf(header: string | undefined, size: number): { start: number; end
 }
 
 /** Files for a platform that takes only addresses. Each is alone in a folder that is named after its token. */
-export class Shelf {
+export class PublicFiles {
   readonly #root: string
   readonly #clock: Clock
 

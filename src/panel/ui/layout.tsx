@@ -59,16 +59,10 @@ export function Loaded<T>({ query, children }: { query: Query<T>; children(value
 }
 
 /** A label on one side and its control on the other. */
-export function Row(props: {
-  label: string
-  hint?: ReactNode
-  isWide?: boolean
-  below?: ReactNode
-  children(id: string): ReactNode
-}) {
+export function Row(props: { label: string; hint?: ReactNode; below?: ReactNode; children(id: string): ReactNode }) {
   const id = useId()
   return (
-    <div className={props.isWide ? 'pl-row pl-wide' : 'pl-row'}>
+    <div className="pl-row">
       <div>
         <label htmlFor={id}>{props.label}</label>
         {props.hint && <p className="pl-hint">{props.hint}</p>}

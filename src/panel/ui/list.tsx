@@ -53,8 +53,8 @@ function Entry({ title, facts = [], aside, below, actions, detail }: Omit<Item, 
 }
 
 /** Rows with their actions. A long list is drawn a step at a time. */
-export function List({ items, empty, step = STEP }: { items: readonly Item[]; empty?: string; step?: number }) {
-  const [shown, setShown] = useState(step)
+export function List({ items, empty }: { items: readonly Item[]; empty?: string }) {
+  const [shown, setShown] = useState(STEP)
   if (items.length === 0) return empty ? <p className="pl-empty">{empty}</p> : null
   return (
     <>
@@ -64,7 +64,7 @@ export function List({ items, empty, step = STEP }: { items: readonly Item[]; em
         ))}
       </ul>
       {items.length > shown && (
-        <Button tone="quiet" label={t('more', items.length - shown)} run={() => setShown(shown + 3 * step)} />
+        <Button tone="quiet" label={t('more', items.length - shown)} run={() => setShown(shown + 3 * STEP)} />
       )}
     </>
   )

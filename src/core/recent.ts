@@ -1,6 +1,6 @@
 const CAPACITY = 10_000
 
-/** A cache by Discord id that forgets what was written longest ago. */
+/** A cache by a platform's id, which forgets what was written longest ago. */
 export class Recent<V> extends Map<string, V> {
   override set(id: string, value: V): this {
     this.delete(id)
