@@ -14,7 +14,7 @@ import { marksIn } from './inputs.ts'
 
 const PLENTY = 1e9
 const OWNERS = 10
-export const unmetered = {
+const unmetered = {
   limits: { memberPerMinute: PLENTY },
   caps: { memberTokens: PLENTY, groupTokens: PLENTY, totalTokens: PLENTY },
 }

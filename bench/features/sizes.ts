@@ -3,11 +3,11 @@ import assert from 'node:assert/strict'
 import { DAY } from '../../src/core/clock.ts'
 import { says } from '../../test/simulators/model.ts'
 import { eventually } from '../../test/support/dsh.ts'
-import { Stage, timed } from '../stage.ts'
+import { median, Stage, timed } from '../stage.ts'
 import { answer, streamed } from './chat.ts'
 import { addCrowd } from './crowd.ts'
 import { chatExport, markdown, marksIn, prose, words } from './inputs.ts'
-import { failed, figure, medianOf, names, printHead, printRow, Scene, unmetered } from './scene.ts'
+import { failed, figure, names, printHead, printRow, Scene } from './scene.ts'
 
 const PIECE = 512 * 1024
 
@@ -106,29 +106,36 @@ async function crowds(packed) {
   for (const [what, both] of results) print(what, ...both)
 }
 
-/** Each turn is a sentence and a short answer. The model reports few tokens, so that nothing is compacted. */
+/** Returns a way to take one more turn in a session. The model reports few tokens, so that nothing is compacted. */
+function talker(world) {
+  const chat = world.owner('wechat')
+  world.model.when('', ({ prompt }) => says(`${/turn \d+/.exec(prompt)} ${words(20)}`, { tokens: 100 }))
+  return async (turn) => {
+    const text = `turn ${turn} `
+    const time = await timed(async () => assert((await chat.ask(text + words(10))).startsWith(text)))
+    assert(world.model.requests.pop().raw.includes('turn 1 '))
+    return time
+  }
+}
+
+/** Each figure is the median of the last twenty turns, which the floor and ours take one at a time. */
 async function longSession() {
   const stage = new Stage()
-  const talk = (role) => async (world) => {
-    const chat = world[role]('wechat')
-    world.model.when('', ({ prompt }) => says(`${/turn \d+/.exec(prompt)} ${words(20)}`, { tokens: 100 }))
-    let turns = 0
-    const turn = () => {
-      world.model.requests.length = 0
-      const text = `turn ${++turns} `
-      return timed(async () => assert((await chat.ask(text + words(10))).startsWith(text)))
-    }
-    const results = []
-    for (const length of [200, 2000]) {
-      while (turns < length - 20) await turn()
-      results.push(await watched(world, () => medianOf(20, turn)))
-    }
-    assert(world.model.requests.at(-1).raw.includes('turn 1 '))
-    return results
-  }
   try {
-    print("A session's 2,000th turn, floor", ...(await stage.with('floor', talk('owner'))))
-    print('The same, ours', ...(await stage.with('ours', talk('owner'), unmetered)))
+    await using floor = await stage.open('floor')
+    await using ours = await stage.open('ours')
+    const sides = [floor, ours].map((world) => ({ world, talk: talker(world), figures: [] }))
+    let turn = 1
+    for (const length of [200, 2000]) {
+      for (; turn <= length - 20; turn++) await Promise.all(sides.map(({ talk }) => talk(turn)))
+      const last = sides.map(() => [])
+      for (; turn <= length; turn++)
+        for (const [index, { world, talk }] of sides.entries()) last[index].push(await watched(world, () => talk(turn)))
+      for (const [index, turns] of last.entries())
+        sides[index].figures.push([median(turns.map(([time]) => time)), Math.max(...turns.map(([, stall]) => stall))])
+    }
+    print("A session's 2,000th turn, on the floor", ...sides[0].figures)
+    print('The same, ours', ...sides[1].figures)
   } finally {
     stage.close()
   }
