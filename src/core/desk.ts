@@ -48,6 +48,8 @@ export interface Desk {
   models(): Promise<ModelOffer[]>
   /** The model of our sessions that have chosen none. */
   defaultModel(): ModelChoice | undefined
+  /** The model of the chat's turn that is running in a session. */
+  modelIn(sessionId: string): ModelChoice | undefined
   /** Gives a session the title in its spec. */
   retitle(session: SessionSpec): Promise<void>
   /** Its permission preset, after setting it if `name` is given. Nothing in a profile without them. */

@@ -3,7 +3,7 @@ import type { Desk, DeskSession } from '../core/desk.ts'
 import { textOf } from './endings.ts'
 import type { Feed } from './feed.ts'
 import { isConfined, ownReach, RELAYED, rootIdOf } from './ids.ts'
-import { botModel, listModels } from './models.ts'
+import { botModel, listModels, modelIn } from './models.ts'
 import type { Opener } from './opener.ts'
 import type { Pool } from './pool.ts'
 import type { Context, SessionEvent } from './types.ts'
@@ -62,6 +62,11 @@ export function createDesk(
     },
     models: () => listModels(ctx),
     defaultModel: () => botModel(ctx, config),
+
+    modelIn(sessionId) {
+      const agent = ctx.agents.get(sessionId)
+      return agent && modelIn(ctx, agent)
+    },
     retitle: (spec) =>
       pool.use(spec, async ({ session }) => {
         await ctx.get('sessionTitle')?.rename(session, spec.title)

@@ -11,9 +11,9 @@ const world = sharedWorld({
 const { model } = world
 let asked = 0
 
-/** What a new chat is shown of a response that stalls after `start`, and what it has been shown in the end. */
-async function stalled(start, rest) {
-  const [mei, held, prompt] = [world.member('wechat'), gate(), `question ${++asked}.`]
+/** What a chat is shown of a response that stalls after `start`, and what it has been shown in the end. */
+async function stalled(start, rest, mei = world.member('wechat')) {
+  const [held, prompt, before] = [gate(), `question ${++asked}.`, mei.texts.length]
   model.when(prompt, says([start, held.opened, rest]))
   mei.say(prompt)
   await model.asked(prompt)
@@ -23,10 +23,10 @@ async function stalled(start, rest) {
     await world.advance(2000)
     await world.member('telegram').ask('/status')
   }
-  const early = mei.texts
+  const early = mei.texts.slice(before)
   held.open()
   await world.settled()
-  return [early, mei.texts]
+  return [early, mei.texts.slice(before)]
 }
 
 test('once a model has marked only the end of its reasoning, none goes ahead, even after a restart', async () => {
@@ -50,5 +50,22 @@ test("another provider's model shows no reasoning even in its first response", a
   const endpoint = [`endpoint.url=${model.url}/v1`, 'endpoint.model=local-7b'].flatMap((pair) => ['--set', pair])
   expect((await world.cli('setup', '--yes', ...endpoint)).code).toBe(0)
   expect(await stalled('Let me see.\n\nPrivate', '.</think>Answer.')).toEqual([[], ['Answer.']])
+  expect(model.requests.at(-1).body.model).toBe('local-7b')
+})
+
+test("a bound session is judged by the model that it keeps, and not by the bot's", async () => {
+  const { workspace } = await world.desk('workspace.create', { path: world.path('user') })
+  const { sessionId } = await world.desk('session.create', { workspaceId: workspace.workspaceId })
+  await world.desk('session.prompt', { sessionId, mode: 'queue', content: [{ type: 'text', text: 'at the desk' }] })
+  await model.asked('at the desk')
+  const values = { provider: 'deepseek-official', model: 'deepseek-v4-pro' }
+  const changes = Object.entries(values).map(([key, value]) => ({ path: ['agents', key], value }))
+  expect(await world.admin('saveSettings', { changes })).toEqual({ refusals: [] })
+  const owner = world.owner('wechat')
+  await owner.ask('/status')
+  const [{ chat }] = await world.call('sessions.list', { to: owner.id })
+  await world.call('sessions.bind', { chat, session: sessionId })
+  await world.settled()
+  expect(await stalled('Let me see.\n\nPrivate', '.</think>Answer.', owner)).toEqual([[], ['Answer.']])
   expect(model.requests.at(-1).body.model).toBe('local-7b')
 })

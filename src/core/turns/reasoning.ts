@@ -1,5 +1,4 @@
 import type { Bot } from '../bot.ts'
-import type { ModelChoice } from '../desk.ts'
 import type { TurnEvent } from '../harness.ts'
 import { State } from '../store/state.ts'
 import { beginsInReasoning } from '../text/clean.ts'
@@ -15,34 +14,43 @@ export class Reasoning {
   readonly #bot: Bot
   /** By model, how many more responses it is not trusted for. Read from the store once. */
   readonly #doubts = new Map<string, number>()
+  readonly #stored: State
 
   constructor(bot: Bot) {
     this.#bot = bot
+    this.#stored = new State(bot.store, 'reasoning')
   }
 
   /** Passes a turn's events on to `watch`, supplying the opening tag where it may be missing. No answer is changed. */
-  guard(chosen: ModelChoice | undefined, watch: (event: TurnEvent) => void): (event: TurnEvent) => void {
-    const { harness, store } = this.#bot
-    const model = chosen ?? harness.desk.defaultModel()
-    const key = [model?.provider, model?.model, model?.reasoningEffort].join(' ')
-    const state = new State(store, 'reasoning')
-    // DeepSeek's own service, by key or by sign-in, sends reasoning apart. Any other model has to show that once.
-    const doubt = (): number =>
-      this.#doubts.get(key) ?? state.get<number>(key) ?? (model?.provider.startsWith('deepseek-') ? 0 : 1)
-    this.#doubts.set(key, doubt())
+  guard(dshId: string, watch: (event: TurnEvent) => void): (event: TurnEvent) => void {
     let begun = false
     return (event) => {
       if (event.type === 'request') begun = false
       if (event.type === 'delta' && event.text && !begun) {
         begun = true
-        if (doubt() > 0) return watch({ ...event, text: `<think>${event.text}` })
+        if (this.#standingIn(dshId).doubt > 0) return watch({ ...event, text: `<think>${event.text}` })
       }
       watch(event)
-      if (event.type !== 'response' || !event.text.trim()) return
-      const left = beginsInReasoning(event.text) ? PROBATION : Math.max(0, doubt() - 1)
-      if (left === doubt()) return
-      this.#doubts.set(key, left)
-      state.set(key, left)
+      if (event.type === 'response' && event.text.trim()) this.#judge(dshId, event.text)
     }
+  }
+
+  /** Asked while the agent is open, since only dsh knows the model that a bound session keeps. */
+  #standingIn(dshId: string): { key: string; doubt: number } {
+    const model = this.#bot.harness.desk.modelIn(dshId)
+    const key = [model?.provider, model?.model, model?.reasoningEffort].join(' ')
+    // DeepSeek's own service, by key or by sign-in, sends reasoning apart. Any other model has to show that once.
+    const doubt =
+      this.#doubts.get(key) ?? this.#stored.get<number>(key) ?? (model?.provider.startsWith('deepseek-') ? 0 : 1)
+    this.#doubts.set(key, doubt)
+    return { key, doubt }
+  }
+
+  #judge(dshId: string, response: string): void {
+    const { key, doubt } = this.#standingIn(dshId)
+    const left = beginsInReasoning(response) ? PROBATION : Math.max(0, doubt - 1)
+    if (left === doubt) return
+    this.#doubts.set(key, left)
+    this.#stored.set(key, left)
   }
 }

@@ -216,7 +216,7 @@ export class Turn {
         }
         const { heard, ...prompt } = await composePrompt(this.#bot, turn, again)
         notesHeard = heard
-        const screened = this.#bot.reasoning.guard(spec.model, watch)
+        const screened = this.#bot.reasoning.guard(spec.id, watch)
         const guarded = (event: TurnEvent): void => tasks.run('turn event', () => screened(event))
         const end = await harness.run(spec, { id: this.#progress.promptId, ...prompt }, guarded, this.#request.signal)
         return 'text' in end && this.#saysAll ? { ...end, text: responses.filter(Boolean).join('\n\n') } : end
