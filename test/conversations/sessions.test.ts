@@ -1,5 +1,6 @@
 import { globSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { DatabaseSync } from 'node:sqlite'
 import { describe, expect, test } from 'vitest'
 import { calls, fails, gate, says } from '../simulators/model.ts'
 import { eventually } from '../support/dsh.ts'
@@ -154,7 +155,7 @@ describe('after a crash', () => {
     const held = gate()
     model.when('answered already', says('from the log', { after: held.opened }))
     await mei.say('answered already')
-    await model.asked('answered already')
+    const { session } = await model.asked('answered already')
     // Our database is put back to this moment, and dsh's log is left as it will be when the turn has ended.
     const files = ['parley.db', 'parley.db-wal']
       .map((name) => world.path('parley', name))
@@ -162,6 +163,11 @@ describe('after a crash', () => {
     world.line.outage = 'drop'
     held.open()
     await world.reaches(mei, 'sending')
+    // The answer leaves while dsh is still saving it.
+    await eventually(() => {
+      using stored = new DatabaseSync(world.path('parley', 'parley.db'), { readOnly: true })
+      return !stored.prepare("SELECT 1 FROM state WHERE scope = 'unsaved-answers' AND key = ?").get(session)
+    }, 'the log to be saved')
     await world.dsh.end()
     world.line.outage = undefined
     rmSync(world.path('parley', 'parley.db-shm'))
