@@ -84,6 +84,23 @@ describe.runIf(process.platform === 'linux')('with no room on the disk', () => {
     expect(model.about('unsaved')).toHaveLength(1)
   })
 
+  test('a paragraph that could not go ahead comes with the rest', async () => {
+    const mei = world.member('wechat')
+    const [begin, end] = [gate(), gate()]
+    model.when('slow essay', says(['First.\n\nSec', end.opened, 'ond.'], { after: begin.opened }))
+    await mei.say('slow essay')
+    const request = await model.asked('slow essay')
+    {
+      using _full = limitFiles(world.dsh)
+      begin.open()
+      await eventually(() => request.firstTokenAt)
+      for (let tries = 0; tries < 20; tries++) await world.advance(500)
+    }
+    end.open()
+    await later(() => mei.texts.join().includes('Second.'))
+    expect(mei.texts.join('\n\n')).toBe('First.\n\nSecond.')
+  })
+
   test('a send whose receipt cannot be stored yet is not put in doubt', async () => {
     const mei = world.member('telegram')
     const full = new DisposableStack()
@@ -169,4 +186,18 @@ test('restarts count against a request only once dsh has taken it up', async () 
   expect(await waiting.next()).toContain('slow.pdf')
   expect(await running.next()).toContain('cut off')
   expect(model.about('never ends')).toHaveLength(4)
+})
+
+test('a reply token that came late is not taken for one that was used', async () => {
+  const { line } = world
+  const mei = world.member('line')
+  const event = mei.event({ type: 'message', message: { type: 'text', id: line.nextId(), text: 'held up' } })
+  await world.advance(61_000)
+  line.outage = 'drop'
+  const { failedSends } = line
+  await mei.deliver(event)
+  await line.until(() => line.failedSends > failedSends)
+  line.outage = undefined
+  await later(() => mei.texts.length > 0)
+  expect(mei.texts).toEqual([expect.stringContaining('answering “held up”')])
 })

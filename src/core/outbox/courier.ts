@@ -9,6 +9,7 @@ import { unstage } from '../media/stage.ts'
 import { strings as mediaStrings } from '../media/strings.ts'
 import { transferMs } from '../media/transfer.ts'
 import { onceThereIsRoom } from '../room.ts'
+import { db } from '../store/store.ts'
 import type { Bubble, Chat, Ticket } from '../store/tables.ts'
 import { within } from '../tasks.ts'
 import { plainText } from '../text/markup.ts'
@@ -24,6 +25,7 @@ import type { Tickets } from './tickets.ts'
 const SEND_TIMEOUT_MS = 15 * SECOND
 const LATE_AFTER_MS = 5 * MINUTE
 const COURTESY_MS = MINUTE
+const RECENT_MESSAGES = 100
 const LOGIN_RECHECK_MS = 5 * MINUTE
 /** A bubble that is refused for good at this size is not being refused for its length. */
 const SAFE_LENGTH = 600
@@ -210,7 +212,9 @@ export class Courier {
       case 'spent-grant':
         // A token that is refused while it should be alive was most likely used by our own earlier try.
         if (repeat && ticket && this.#bot.clock.now() < ticket.expiresAt)
-          return this.#finish(batch, 'uncertain', 'response-lost')
+          return this.#bot.clock.now() + this.#lateness(attempt) < ticket.expiresAt
+            ? this.#finish(batch, 'uncertain', 'response-lost')
+            : this.#unknowable(batch)
         if (repeat && attempt.doubt === 'unknown') return this.#unknowable(batch)
         forget()
         if (ticket) tickets.drop(ticket.id)
@@ -222,6 +226,20 @@ export class Courier {
         if (ticket) tickets.adjust(ticket.id, 1)
         return this.#reject(batch, `rejected: ${this.#bot.log.redact(error.message)}`)
     }
+  }
+
+  /** How long the chat's recent messages took to reach us. A token that came with one may be that much older. */
+  #lateness({ at }: Attempt): number {
+    const newest = db
+      .selectFrom('messages')
+      .select(['sent_at', 'received_at'])
+      .orderBy('id', 'desc')
+      .limit(RECENT_MESSAGES)
+    const rows = this.#bot.store.all(newest.where('chat_id', '=', this.#route.chat.id))
+    return Math.max(
+      0,
+      ...rows.map(({ sent_at, received_at }) => (received_at > at - MINUTE ? received_at - sent_at : 0)),
+    )
   }
 
   /** The notice answers no message of its own, so its failing too is the end of it. */
