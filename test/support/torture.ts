@@ -199,6 +199,11 @@ class Torture {
     const kills = this.#spread('kill', this.#plan.kills)
     const disks = this.#spread('disk', this.#plan.fullDisks)
     const open = this.#open
+    /** The newest message at each kill. */
+    const cut = []
+    // A turn may be killed twice. On a slow machine it would otherwise be killed until the bot rightly gave up on it.
+    const hasRecovered = () =>
+      this.query(`SELECT 1 FROM messages WHERE ended_at IS NULL AND id <= ${cut.at(-2) ?? 0}`).length === 0
     const close = (key) => {
       open.get(key)?.end?.()
       open.delete(key)
@@ -225,7 +230,7 @@ class Torture {
       }
       // Most full disks are left to end by themselves.
       const luck = this.#random('aim', kills.due.length)
-      if ((luck < 0.25 || !open.has('disk')) && kills.take()) {
+      if ((luck < 0.25 || !open.has('disk')) && hasRecovered() && kills.take()) {
         // By chance, few would fall between a tool's effect and the answer.
         if (luck > 0.5)
           await Promise.race([
@@ -234,7 +239,12 @@ class Torture {
             }),
             sleep(5000),
           ])
+        const [{ newest, running }] = this.query(
+          `SELECT max(id) AS newest, total(state = 'running') AS running FROM messages`,
+        )
+        cut.push(newest)
         this.count('kill -9')
+        if (running) this.count('kill -9 with turns running')
         await world.dsh.end('SIGKILL')
         if (open.has('disk')) this.count('kill -9 on a full disk')
         // dsh writes its own files as it starts.
