@@ -45,6 +45,15 @@ test('a watch may look where a link may, and nowhere else', async () => {
   expect(await attempt(world, other, 'parley_task', { url: secret })).toContain('private network')
 })
 
+test('a watch reads text as a link does, and takes an Office file for no text', async () => {
+  const watch = (path, type, body) =>
+    attempt(world, world.member('line'), 'parley_task', { url: site.serve(path, typed(type, body)) })
+  expect(await watch('/wide', 'text/plain', Buffer.from('\ufeff週一公休', 'utf16le'))).toContain('週一公休')
+  await world.settled()
+  const excel = 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet'
+  expect(await watch('/prices', excel, Buffer.from('504b0304ff', 'hex'))).toContain('5 bytes')
+})
+
 test('a long text is read on without a second fetch, and a file is saved to be read', async () => {
   const mei = world.member('line')
   const long = site.serve('/long', typed('text/plain', `${'x'.repeat(20_000)}END`))
@@ -56,6 +65,17 @@ test('a long text is read on without a second fetch, and a file is saved to be r
     'downloads/paper.pdf',
   )
   expect(await attempt(world, mei, 'parley_read', { path: 'downloads/paper.pdf' })).toContain('Findings')
+})
+
+test('a character on the border between two parts is not lost', async () => {
+  const mei = world.member('line')
+  // The address in front decides whether the border falls inside a character, so both cases are read.
+  for (const path of ['/odd', '/even']) {
+    const address = site.serve(path, typed('text/plain', '🙂'.repeat(7000)))
+    const first = await read(mei, address)
+    const rest = await read(mei, address, { offset: Number(/offset (\d+)/.exec(first)[1]) })
+    expect((first + rest).match(/🙂/gu)).toHaveLength(7000)
+  }
 })
 
 test('what cannot be read says why', async () => {

@@ -10,8 +10,23 @@ export function fold(text: string): string {
     .replace(/\s+/g, ' ')
 }
 
+/** The items of a list as people type it. */
+export function listIn(text: string): string[] {
+  return text.split(/[\s,，、]+/).filter(Boolean)
+}
+
+/** In Latin letters, of which a CJK character takes up two. */
+export function widthOf(text: string): number {
+  return text.length + (text.match(/[\u1100-\u11ff\u2e80-\ud7af\uf900-\ufaff\uff00-\uff60]/g)?.length ?? 0)
+}
+
+/** The first `max` code units, or one fewer where that would cut a character in two. */
+export function startOf(text: string, max: number): string {
+  return text.slice(0, max).replace(/[\uD800-\uDBFF]$/, '')
+}
+
 /** At most `max` characters of `text`, on one line and free of control characters. */
 export function snippet(text: string, max: number): string {
   const line = text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069\s]+/gu, ' ').trim()
-  return line.length > max ? `${line.slice(0, max - 1).replace(/[\uD800-\uDBFF]$/, '')}…` : line
+  return line.length > max ? `${startOf(line, max - 1)}…` : line
 }

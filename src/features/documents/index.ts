@@ -1,5 +1,5 @@
 import type { Feature } from '../../core/bot.ts'
-import { Turnstile } from '../../core/worker.ts'
+import { Turnstile } from '../../core/queues.ts'
 import { request } from './request.ts'
 
 /** Word, Excel and PowerPoint files, made with no shell and sent to the chat. */

@@ -2,8 +2,10 @@ import { open, readdir, stat } from 'node:fs/promises'
 import { extname } from 'node:path'
 import { type Cancel, type Clock, MINUTE } from '../../core/clock.ts'
 import { Refusal } from '../../core/folders.ts'
+import { Turnstile } from '../../core/queues.ts'
 import { within } from '../../core/tasks.ts'
-import { inWorker, TooHeavy, Turnstile } from '../../core/worker.ts'
+import { startOf } from '../../core/text/words.ts'
+import { inWorker, TooHeavy } from '../../core/worker.ts'
 import type { Extracted, Extraction } from './extract.worker.ts'
 import { faults } from './faults.ts'
 
@@ -14,7 +16,7 @@ const DOCUMENTS = new Set(['pdf', 'docx', 'xlsx', 'pptx'])
 
 /** `rest` begins at `offset`. */
 function pageOf(rest: string, offset: number): string {
-  const page = rest.slice(0, PAGE).replace(/[\ud800-\udbff]$/, '')
+  const page = startOf(rest, PAGE)
   const more = rest.length > PAGE ? `\n[More follows at offset ${offset + page.length}.]` : ''
   return (page.toWellFormed() || (offset > 0 ? '[Nothing follows that offset.]' : '[Empty.]')) + more
 }

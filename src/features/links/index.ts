@@ -2,6 +2,7 @@ import * as z from 'zod'
 import type { Feature } from '../../core/bot.ts'
 import { MINUTE } from '../../core/clock.ts'
 import { linkSettings } from '../../core/network/settings.ts'
+import { startOf } from '../../core/text/words.ts'
 import type { LinksStatus } from './methods.ts'
 import { browserOf, Visitor } from './visit.ts'
 
@@ -28,12 +29,12 @@ export const links: Feature = {
         const key = `${call.session} ${url}`
         const from = Math.max(0, Math.floor(offset))
         const text = (from > 0 && kept.get(key)) || (await visitor.read({ url, scripts, ...call }))
-        const part = text.slice(from, from + PART).toWellFormed()
+        const part = startOf(text.slice(from), PART).toWellFormed()
         if (text.length <= from + PART) return part || '[The page ends before that offset.]'
         if (!kept.has(key)) bot.clock.after(10 * MINUTE, () => kept.delete(key))
         kept.set(key, text)
         for (const old of [...kept.keys()].slice(0, -MAX_KEPT)) kept.delete(old)
-        return `${part}\n[More follows at offset ${from + PART}.]`
+        return `${part}\n[More follows at offset ${from + part.length}.]`
       },
     })
 

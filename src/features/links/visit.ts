@@ -2,10 +2,12 @@ import type { Bot } from '../../core/bot.ts'
 import { MINUTE } from '../../core/clock.ts'
 import { Refusal } from '../../core/folders.ts'
 import { safeName } from '../../core/media/names.ts'
+import { decode, isText } from '../../core/network/content.ts'
 import { type Fetched, type FetchOptions, guardedFetch } from '../../core/network/guarded.ts'
 import { linkSettings } from '../../core/network/settings.ts'
+import { Turnstile } from '../../core/queues.ts'
 import { within } from '../../core/tasks.ts'
-import { inWorker, Turnstile } from '../../core/worker.ts'
+import { inWorker } from '../../core/worker.ts'
 import type { Article, Markup } from './article.worker.ts'
 import { findBrowser } from './find-browser.ts'
 
@@ -17,18 +19,6 @@ export interface Visit {
   readonly scripts: boolean
   readonly session: string
   readonly signal: AbortSignal
-}
-
-function decode({ headers, body }: Fetched): string {
-  const marked = { efbb: 'utf-8', fffe: 'utf-16le', feff: 'utf-16be' }[body.toString('hex', 0, 2)]
-  const declared =
-    /charset=["']?([\w-]+)/i.exec(headers.get('content-type') ?? '') ??
-    /<(?:meta[^>]+charset|\?xml[^>]+encoding)=["']?([\w-]+)/i.exec(body.toString('latin1', 0, 4096))
-  try {
-    return new TextDecoder(marked ?? declared?.[1]).decode(body)
-  } catch {
-    return body.toString()
-  }
 }
 
 function nameOf({ url, headers }: Fetched): string {
@@ -64,20 +54,16 @@ export class Visitor {
     const answer = await guardedFetch(visit.url, options)
     if (answer.status >= 400) throw new Refusal(`That address answered with HTTP ${answer.status}.`)
     if (answer.body.length === 0) throw new Refusal('There is nothing at that address.')
-    const type = answer.headers.get('content-type')?.split(';')[0]?.trim().toLowerCase() ?? ''
+    const type = answer.headers.get('content-type') ?? ''
     const start = answer.body.toString('latin1', 0, 512)
-    if (
-      start.startsWith('%PDF-') ||
-      start.startsWith('PK\x03\x04') ||
-      !/^$|^text\/|(?:json|[/+]xml|script)$/.test(type)
-    ) {
+    if (start.startsWith('%PDF-') || start.startsWith('PK\x03\x04') || !isText(type)) {
       // dsh takes some Markdown files in an agent's folder as its instructions.
       const name = safeName(nameOf(answer)).replace(/\.md$/i, '.txt')
       const shown = await folders.keep(session, 'downloads', name, answer.body)
       return `That is a file. It is saved as ${shown}, and parley_read reads it if it is a document.`
     }
-    const html = decode(answer)
-    if (!(type ? type.includes('html') : /^\s*</.test(html))) return `[${answer.url}]\n${html}`
+    const html = decode(answer.body, type)
+    if (!(type ? /^[^;]*html/i.test(type) : /^\s*</.test(html))) return `[${answer.url}]\n${html}`
 
     let page: Markup = { url: answer.url, html }
     let article = await this.#parse(page, signal)

@@ -1,4 +1,5 @@
 import { Parser } from 'htmlparser2'
+import { decode, isText } from '../../core/network/content.ts'
 import { digest } from '../../core/paths.ts'
 import { serveWorker } from '../../core/worker.ts'
 
@@ -27,19 +28,10 @@ function visibleText(html: string): string {
   return lines.flatMap((line) => line.replace(/ +/g, ' ').trim() || []).join('\n')
 }
 
-function decode(body: Buffer, type: string): string {
-  const [, charset] = /charset=["']?([\w-]+)/i.exec(`${type} ${body.toString('latin1', 0, 2048)}`) ?? []
-  try {
-    return new TextDecoder(charset).decode(body)
-  } catch {
-    return body.toString()
-  }
-}
-
 /** What a reader would see of it, a line for each block. */
 function textOf({ type, bytes }: Page): string {
   const body = Buffer.from(bytes)
-  if (!/text|json|xml/i.test(type)) return `${type}, ${body.length} bytes, ${digest(body.toString('base64'))}`
+  if (!isText(type)) return `${type}, ${body.length} bytes, ${digest(body.toString('base64'))}`
   const text = decode(body, type)
   if (/html/i.test(type)) return visibleText(text)
   return /json|xml/i.test(type) ? text.replace(/(?<=,)(?=")|(?<=>)(?=<)/g, '\n') : text
