@@ -1,12 +1,10 @@
 import type { Command } from 'commander'
+import { listIn } from '../core/text/words.ts'
 import { help } from './help.ts'
 import { strings } from './import-strings.ts'
 import { say } from './output.ts'
 
-const ids = (list: string, earlier: string[] = []): string[] => [
-  ...earlier,
-  ...list.split(/[\s,，、]+/).filter(Boolean),
-]
+const ids = (list: string, earlier: string[] = []): string[] => [...earlier, ...listIn(list)]
 
 export function addImportCommand(program: Command): void {
   program

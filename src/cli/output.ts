@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { type Language, type Localized, languageOf, systemLanguage } from '../core/i18n.ts'
 import { pathsOf } from '../core/paths.ts'
+import { widthOf } from '../core/text/words.ts'
 import { likelyHome } from './home.ts'
 
 export interface JsonOption {
@@ -40,9 +41,6 @@ export function printJson(value: unknown): void {
     typeof item === 'object' && item !== null && 'en' in item && 'zh-TW' in item
   console.log(JSON.stringify(value, (_key, item: unknown) => (isLocalized(item) ? say(item) : item)))
 }
-
-const WIDE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}ー\u3000-\u303f\uff01-\uff60]/gu
-const widthOf = (text: string): number => text.length + (text.match(WIDE)?.length ?? 0)
 
 /** Cells may hold what strangers have called themselves, so no control character gets to the terminal. */
 export function columns(rows: readonly (readonly string[])[]): string[] {

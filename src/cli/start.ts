@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs'
-import { type AddressInfo, createServer } from 'node:net'
 import { Problem } from '../core/i18n.ts'
+import { freePort } from '../core/network/port.ts'
 import { bootArguments, bootHere, DESKTOP, WEB } from '../dsh/launch.ts'
 import { packageIn } from '../dsh/profiles.ts'
 import { clientFor, hasStarted, isRunning } from './client.ts'
@@ -15,21 +15,9 @@ import { strings } from './strings.ts'
 
 const USUAL_PORT = 3080
 
-/** The port if it is free. For 0, any that is. */
-function claimable(port: number): Promise<number | undefined> {
-  return new Promise((resolve) => {
-    const server = createServer().on('error', () => resolve(undefined))
-    server.listen(port, '127.0.0.1', () => {
-      const address = server.address() as AddressInfo
-      server.close(() => resolve(address.port))
-    })
-  })
-}
-
-async function freePort(wanted: number | undefined): Promise<number> {
-  const port = (await claimable(wanted ?? USUAL_PORT)) ?? (wanted ? undefined : await claimable(0))
-  if (!port) throw new Problem(strings.portTaken(wanted ?? USUAL_PORT))
-  return port
+function portFor(wanted: number | undefined): Promise<number> {
+  if (!wanted) return freePort(USUAL_PORT).catch(() => freePort())
+  return freePort(wanted).catch(() => Promise.reject(new Problem(strings.portTaken(wanted))))
 }
 
 async function targetIn(home: string): Promise<Target> {
@@ -52,7 +40,7 @@ export async function start(options: { port?: number; open: boolean }): Promise<
   const call = clientFor(home)
   if (await isRunning(home)) throw new Problem(strings.alreadyRunning((await call('status')).pid, home))
   const target = await targetIn(home)
-  const ui = target.profile === WEB ? { port: await freePort(options.port), open: options.open } : undefined
+  const ui = target.profile === WEB ? { port: await portFor(options.port), open: options.open } : undefined
   const args = bootArguments(target.profile, ui)
   if (target.dsh === PINNED) {
     refuseNewerHome(home)

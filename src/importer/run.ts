@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs'
 import type { Bot } from '../core/bot.ts'
 import { isFolder } from '../core/chats.ts'
+import { about } from '../core/checkup.ts'
 import { readConfigFile } from '../core/config/file.ts'
 import { localize, Problem } from '../core/i18n.ts'
 import { expand } from '../core/paths.ts'
@@ -66,7 +67,7 @@ async function addHealth(jobs: readonly Job[]): Promise<void> {
   await Promise.all(jobs.map((job) => job.connected()))
   for (const { account, source } of jobs) {
     const problem = account && 'problem' in account.health && account.health.problem
-    if (problem) source.warnings.push(localize((language) => `${account.name}: ${problem[language]}`))
+    if (problem) source.warnings.push(about(account.name, problem))
   }
 }
 

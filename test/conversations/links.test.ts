@@ -109,7 +109,7 @@ test('a member reaches no private address, however it is spelled or redirected t
   expect(await read(owner, secret)).toContain('PRIVATE-WORDS')
 })
 
-describe.skipIf(!(await findBrowser(undefined)))('in the browser', () => {
+describe.skipIf(!findBrowser(undefined))('in the browser', () => {
   test("a page's scripts run, and reach nothing private by any way", async () => {
     const target = await new Site().start()
     const udp = createSocket('udp4').bind(0, '127.0.0.1')

@@ -2,8 +2,8 @@ import { existsSync, lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync }
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
 import type { Localized } from '../../core/i18n.ts'
+import { pathFolders } from '../../core/programs.ts'
 import { scriptIn } from './places.ts'
-import { pathFolders } from './programs.ts'
 import { strings } from './strings.ts'
 
 const windows = process.platform === 'win32'

@@ -1,24 +1,13 @@
 import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process'
-import { accessSync, constants, statSync } from 'node:fs'
-import { delimiter, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { type Localized, Problem } from '../../core/i18n.ts'
+import { isProgram, pathFolders } from '../../core/programs.ts'
 import { say } from '../output.ts'
 import { strings } from './strings.ts'
 
 const windows = process.platform === 'win32'
 
 export type Argv = readonly [command: string, ...args: string[]]
-
-export const pathFolders = (): string[] => (process.env.PATH ?? '').split(delimiter).filter(Boolean)
-
-export function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK)
-    return statSync(path).isFile()
-  } catch {
-    return false
-  }
-}
 
 export function onPath(name: string): string[] {
   const names = windows ? [`${name}.exe`, `${name}.cmd`] : [name]

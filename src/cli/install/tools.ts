@@ -2,9 +2,10 @@ import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node
 import { delimiter, join } from 'node:path'
 import manifest from '../../../package.json' with { type: 'json' }
 import { digest } from '../../core/paths.ts'
+import { pathFolders } from '../../core/programs.ts'
 import { HOST_FILES, pinnedScript, pinnedVersion } from '../../dsh/launch.ts'
 import { isCheckout, ownFolder, toolsFolder } from './places.ts'
-import { attempt, pathFolders, run, step } from './programs.ts'
+import { attempt, run, step } from './programs.ts'
 import { strings } from './strings.ts'
 
 const shipped = join(ownFolder, 'host')

@@ -1,8 +1,9 @@
 import type { Feature } from '../../core/bot.ts'
 import { HOUR } from '../../core/clock.ts'
 import type { CommandCall } from '../../core/commands.ts'
-import { type Localized, localize } from '../../core/i18n.ts'
+import type { Localized } from '../../core/i18n.ts'
 import { type Contact, reaches } from '../../core/store/tables.ts'
+import { lines } from '../../core/text/lines.ts'
 import { literal } from '../../core/text/parse.ts'
 import { fold } from '../../core/text/words.ts'
 import { guardBackgroundWork } from './background.ts'
@@ -33,13 +34,11 @@ export const access: Feature = {
     })
 
     const listing = (): Localized => {
-      const lines = people
+      const rows = people
         .pending()
         .slice(-MAX_LISTED)
         .map((contact) => `\\#${contact.id} ${labelOf(contact)}`)
-      return lines.length === 0
-        ? strings.none
-        : localize((language) => [...lines, '', strings.howToDecide[language]].join('\n'))
+      return rows.length === 0 ? strings.none : lines([...rows, '', strings.howToDecide])
     }
 
     /** A request's number is its contact's, so it means the same person however the list has changed. */

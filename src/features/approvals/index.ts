@@ -6,8 +6,10 @@ import { whole } from '../../core/config/schema.ts'
 import { approvalOptions } from '../../core/consent.ts'
 import type { Consultant } from '../../core/harness.ts'
 import { expand, isWithin } from '../../core/paths.ts'
+import { fenced } from '../../core/schedule/commands.ts'
+import type { Chat } from '../../core/store/tables.ts'
 import { listenerOf } from '../../core/targets.ts'
-import { fenceFor, literal } from '../../core/text/parse.ts'
+import { literal } from '../../core/text/parse.ts'
 import type { Locate } from './risk.ts'
 import { strings } from './strings.ts'
 
@@ -23,6 +25,11 @@ const timeout = {
   schema: whole(10, 86_400).default(600).describe('A request for approval is denied after this long with no answer.'),
 }
 
+/** Characters that reorder or hide text would let a command look like another. */
+function spelledOut(command: string): string {
+  return command.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`)
+}
+
 /** A sealed shell sees only its folder, so no other path is looked up for it. */
 function inSealed(folder: string, seenAs = folder): Locate {
   return (path, from) => {
@@ -36,7 +43,8 @@ export const approvals: Feature = {
   settings: [timeout],
   start(bot) {
     const { harness, chats, questions, conversations, outbox, people, shelf } = bot
-    const askersIn = (session: string): number[] => conversations.askersIn(session).filter((id) => id !== null)
+    const answerersIn = (chat: Chat, session: string): number[] =>
+      chat.kind === 'direct' ? [chat.contact_id] : conversations.askersIn(session).filter((id) => id !== null)
 
     const consultant: Consultant = {
       async concern(sessionId, command) {
@@ -66,15 +74,13 @@ export const approvals: Feature = {
         const { name, remote_id } = people.get(origin.contact_id)
         const lines = [
           strings.approve(literal(tool))[language],
-          // Characters that reorder or hide text would let a command look like another.
-          detail &&
-            `${fenceFor(detail)}\n${detail.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`)}\n${fenceFor(detail)}`,
+          detail && fenced(spelledOut(detail)),
           reason && literal(reason),
           elsewhere && strings.onBehalf(literal(name || remote_id))[language],
           needsOwner && chat.kind === 'group' && strings.ownersOnly[language],
         ]
         const options = approvalOptions(language)
-        const answerers = needsOwner ? [] : chat.kind === 'direct' ? [chat.contact_id] : askersIn(session)
+        const answerers = needsOwner ? [] : answerersIn(chat, session)
         const text = lines.filter(Boolean).join('\n\n')
         const answer = await questions.ask(chat, {
           text,
@@ -91,7 +97,7 @@ export const approvals: Feature = {
       async ask(session, { text, options, several }, signal) {
         const chat = listenerOf(bot, session)
         if (!chat) return undefined
-        const answerers = chat.kind === 'direct' ? [chat.contact_id] : askersIn(session)
+        const answerers = answerersIn(chat, session)
         const answer = await questions.ask(chat, { text, options, several, otherwise: 'answer', answerers, signal })
         return answer && { ...answer, chosen: answer.chosen.flatMap((index) => options[index]?.label ?? []) }
       },

@@ -114,7 +114,7 @@ class Reading {
   }
 
   #writes(path: Arg): Risk | undefined {
-    if (path?.startsWith('/dev/') && /^\/dev\/(null|stdout|stderr|tty|fd\/\d+)$/.test(path)) return undefined
+    if (path && /^\/dev\/(null|stdout|stderr|tty|fd\/\d+)$/.test(path)) return undefined
     return first(this.#entries(path), (entry) => (entry === 'unsure' ? entry : entry && 'overwrites'))
   }
 

@@ -1,5 +1,6 @@
 import type { AlignType, Nodes, Root } from 'mdast'
 import type { Language } from '../../core/i18n.ts'
+import { widthOf } from '../../core/text/words.ts'
 
 export interface Picture {
   readonly data: Uint8Array
@@ -67,11 +68,6 @@ export function printable(text: string): string {
 }
 
 export const textOf = (spans: readonly Span[]): string => spans.map(({ text }) => text).join('')
-
-/** In Latin letters, of which a CJK character takes up two. */
-export function widthOf(text: string): number {
-  return text.length + (text.match(/[\u1100-\u11ff\u2e80-\ud7af\uf900-\ufaff\uff00-\uff60]/g)?.length ?? 0)
-}
 
 /** Each column's share of a table's width. */
 export function sharesOf({ rows }: TableBlock): number[] {

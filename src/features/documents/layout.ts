@@ -1,3 +1,4 @@
+import { widthOf } from '../../core/text/words.ts'
 import {
   type Block,
   type PictureBlock,
@@ -6,7 +7,6 @@ import {
   type TableBlock,
   type TextBlock,
   textOf,
-  widthOf,
 } from './content.ts'
 
 /** In inches, on a slide of 13.33 by 7.5. */

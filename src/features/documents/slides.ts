@@ -1,6 +1,7 @@
 import { strFromU8, strToU8, unzipSync, zipSync } from 'fflate'
 import PptxGenJS from 'pptxgenjs'
-import { blocksOf, COLOURS, fitted, type Source, type Span, type TextBlock, textOf, widthOf } from './content.ts'
+import { widthOf } from '../../core/text/words.ts'
+import { blocksOf, COLOURS, fitted, type Source, type Span, type TextBlock, textOf } from './content.ts'
 import { eastAsian } from './fonts.ts'
 import { BODY, GAP, INDENT_POINTS, type Page, type Piece, POINTS, pagesOf } from './layout.ts'
 

@@ -1,6 +1,7 @@
 import ExcelJS from 'exceljs'
+import { widthOf } from '../../core/text/words.ts'
 import { calculate } from './calculate.ts'
-import { COLOURS, printable, widthOf } from './content.ts'
+import { COLOURS, printable } from './content.ts'
 import type { Cell, Sheet } from './request.ts'
 
 const MAX_WIDTH = 60

@@ -1,7 +1,7 @@
-import { access, constants } from 'node:fs/promises'
 import { homedir } from 'node:os'
-import { delimiter, isAbsolute, join } from 'node:path'
+import { isAbsolute, join } from 'node:path'
 import { expand } from '../../core/paths.ts'
+import { isProgram, pathFolders } from '../../core/programs.ts'
 
 function usualPlaces(): string[] {
   const { env, platform } = process
@@ -22,18 +22,9 @@ function usualPlaces(): string[] {
       ['Google Chrome', 'Chromium', 'Microsoft Edge'].map((name) => `${name}.app/Contents/MacOS/${name}`),
     )
   const names = ['google-chrome', 'google-chrome-stable', 'chromium', 'chromium-browser', 'microsoft-edge']
-  return across(env.PATH?.split(delimiter) ?? [], names)
+  return across(pathFolders(), names)
 }
 
-export async function findBrowser(named: string | undefined): Promise<string | undefined> {
-  for (const path of named ? [expand(named, homedir())] : usualPlaces()) {
-    if (
-      await access(path, constants.X_OK).then(
-        () => true,
-        () => false,
-      )
-    )
-      return path
-  }
-  return undefined
+export function findBrowser(named: string | undefined): string | undefined {
+  return (named ? [expand(named, homedir())] : usualPlaces()).find(isProgram)
 }

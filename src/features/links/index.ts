@@ -38,10 +38,6 @@ export const links: Feature = {
       },
     })
 
-    bot.methods.add(
-      'links.status',
-      z.unknown(),
-      async (): Promise<LinksStatus> => ({ browser: (await browserOf(bot)) ?? null }),
-    )
+    bot.methods.add('links.status', z.unknown(), (): LinksStatus => ({ browser: browserOf(bot) ?? null }))
   },
 }

@@ -31,7 +31,7 @@ function nameOf({ url, headers }: Fetched): string {
   }
 }
 
-export async function browserOf({ config }: Bot): Promise<string | undefined> {
+export function browserOf({ config }: Bot): string | undefined {
   const { scripts, browser } = config.section(linkSettings)
   return scripts ? findBrowser(browser) : undefined
 }
@@ -92,7 +92,7 @@ export class Visitor {
   /** The page, or why not. */
   async #render(url: string, visit: Visit, options: FetchOptions): Promise<Markup | string> {
     const { clock, log } = this.#bot
-    const program = await browserOf(this.#bot)
+    const program = browserOf(this.#bot)
     if (!program) return 'no browser is set up for that'
     // An owner may read a private page, but no page's scripts may go on to other private places, such as dsh's own API.
     const own = options.reach === 'host' ? [new URL(visit.url).host] : []

@@ -1,15 +1,12 @@
-import * as z from 'zod'
-import type { Bot, Feature } from '../../core/bot.ts'
+import type { Feature } from '../../core/bot.ts'
 import type { CommandCall } from '../../core/commands.ts'
-import { sentenceFor, validate } from '../../core/config/validate.ts'
-import { type Localized, localize, Problem } from '../../core/i18n.ts'
-import { db } from '../../core/store/store.ts'
+import { type Localized, localize } from '../../core/i18n.ts'
 import { literal } from '../../core/text/parse.ts'
 import { fold } from '../../core/text/words.ts'
 import { Grants } from './grants.ts'
-import type { McpGrant, McpSave, McpServerView } from './methods.ts'
+import { addMethods, type McpServerView } from './methods.ts'
 import { Servers } from './servers.ts'
-import { isServerName, section, server } from './settings.ts'
+import { section } from './settings.ts'
 import { command, strings } from './strings.ts'
 
 /** MCP servers from our settings, for owners and for the chats that they are granted to. */
@@ -63,45 +60,4 @@ function answer({ chat, args }: CommandCall, all: readonly McpServerView[], gran
     )
     return `${lines.join('\n') || strings.none[language]}\n\n${strings.usage[language]}`
   })
-}
-
-function addMethods(
-  { methods, config, store }: Bot,
-  servers: Servers,
-  grants: Grants,
-  list: () => McpServerView[],
-): void {
-  const named = z.object({ name: z.string() })
-  const onServer = <Input extends { name: string }>(
-    verb: string,
-    input: z.ZodType<Input>,
-    run: (input: Input) => void,
-  ): void =>
-    methods.add(`mcp.${verb}`, input, (given) => {
-      if (!Object.hasOwn(config.section(section), given.name)) throw new Problem(strings.unknown)
-      run(given)
-      return list()
-    })
-
-  methods.add('mcp.list', z.unknown(), list)
-  const saving = named.extend({ settings: z.record(z.string(), z.unknown()) })
-  methods.add<McpSave>('mcp.save', saving, ({ name, settings }) => {
-    if (!isServerName(name)) throw new Problem(strings.badName)
-    const changes = Object.fromEntries(Object.entries(settings).map(([key, value]) => [key, value ?? undefined]))
-    const [fault] = validate(server, { ...config.section(section)[name], ...changes }).faults ?? []
-    if (fault) throw new Problem(sentenceFor({ ...fault, path: ['mcp', name, ...fault.path] }))
-    config.edit(['mcp', name], changes)
-    return list()
-  })
-  onServer('remove', named, ({ name }) => config.edit(['mcp'], { [name]: undefined }))
-  onServer('reconnect', named, ({ name }) => servers.reconcile(name))
-  onServer<McpGrant>(
-    'grant',
-    named.extend({ contact: z.int(), granted: z.boolean() }),
-    ({ name, contact, granted }) => {
-      if (!store.get(db.selectFrom('contacts').select('id').where('id', '=', contact)))
-        throw new Problem(strings.nobody)
-      grants.set(name, contact, granted)
-    },
-  )
 }

@@ -1,19 +1,20 @@
 import { homedir } from 'node:os'
 import { isDeepStrictEqual } from 'node:util'
 import type { Bot } from '../../core/bot.ts'
-import { HOUR, SECOND, sleep } from '../../core/clock.ts'
+import { HOUR, MINUTE, SECOND, sleep } from '../../core/clock.ts'
 import type { Secret } from '../../core/config/schema.ts'
 import { strings as configStrings } from '../../core/config/strings.ts'
 import { describe, type Localized, Problem } from '../../core/i18n.ts'
 import { expand } from '../../core/paths.ts'
 import type { McpMount, McpServer } from '../../core/ports/mcp.ts'
+import { Queues } from '../../core/queues.ts'
 import { unlessAborted } from '../../core/tasks.ts'
 import { snippet } from '../../core/text/words.ts'
 import type { McpServerView } from './methods.ts'
 import { type ServerSettings, section } from './settings.ts'
 import { strings } from './strings.ts'
 
-const CHECK_MS = 5 * 60 * SECOND
+const CHECK_MS = 5 * MINUTE
 
 interface Running {
   readonly settings: ServerSettings
@@ -27,7 +28,7 @@ export class Servers {
   readonly #bot: Bot
   readonly #running = new Map<string, Running>()
   /** dsh refuses a name until the server that had it has gone. */
-  readonly #ended = new Map<string, Promise<unknown>>()
+  readonly #lives = new Queues<string>()
 
   constructor(bot: Bot) {
     this.#bot = bot
@@ -56,9 +57,7 @@ export class Servers {
       if (!settings.enabled || this.#running.has(name) || tasks.signal.aborted) continue
       const running = { settings, stop: new AbortController() }
       this.#running.set(name, running)
-      const life = Promise.resolve(this.#ended.get(name)).then(() => this.#keep(name, running))
-      this.#ended.set(name, Promise.allSettled([life]))
-      tasks.run(`the MCP server ${name}`, () => life)
+      tasks.run(`the MCP server ${name}`, () => this.#lives.run(name, () => this.#keep(name, running)))
     }
   }
 
@@ -86,7 +85,7 @@ export class Servers {
         running.mount = undefined
         await mount?.close()
       }
-      await sleep(clock, Math.min(HOUR, 15 * SECOND * 2 ** failures), signal).catch(() => {})
+      await sleep(clock, Math.min(HOUR, 15 * SECOND * 2 ** failures), signal)
     }
   }
 

@@ -76,13 +76,6 @@ export const strings = {
     ja: 'その名前の MCP サーバーはありません。',
     ko: '그런 이름의 MCP 서버가 없습니다.',
   },
-  nobody: {
-    en: 'There is no such person or group.',
-    'zh-TW': '找不到這個人或群組。',
-    'zh-CN': '找不到这个人或群。',
-    ja: '該当するユーザーやグループがありません。',
-    ko: '해당하는 사람이나 그룹이 없습니다.',
-  },
   failed: (detail: string): Localized => ({
     en: `It could not be started or reached: ${detail}`,
     'zh-TW': `無法啟動或連線：${detail}`,

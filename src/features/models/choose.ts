@@ -15,7 +15,7 @@ export async function choose(
   const offer = (await desk.models()).find(isIt)
   const effort = wanted?.reasoningEffort
   if (!choice || (wanted && !offer) || (effort && !offer?.efforts.includes(effort))) throw new Problem(strings.noSuch)
-  // One picture in its history would fail every later turn.
+  // That model would be left with a conversation about pictures that it is not shown.
   const history =
     session.used && !offer?.seesPictures ? await desk.transcript(session.dsh_id).catch(() => {}) : undefined
   if (history?.hasPictures) throw new Problem(strings.hasPictures)

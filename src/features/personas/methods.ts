@@ -2,8 +2,8 @@ import * as z from 'zod'
 import type { Bot } from '../../core/bot.ts'
 import { MINUTE } from '../../core/clock.ts'
 import { describe, Problem } from '../../core/i18n.ts'
+import { contactOf, contactRef } from '../../core/scope.ts'
 import { State } from '../../core/store/state.ts'
-import { db } from '../../core/store/store.ts'
 import { within } from '../../core/tasks.ts'
 import { clean } from '../../core/text/clean.ts'
 import { builtins, PLAIN } from './builtins.ts'
@@ -15,8 +15,6 @@ import { personaSettings } from './settings.ts'
 import { strings } from './strings.ts'
 
 const id = z.string()
-/** A person or a group: by its number in the store, or by its account's name and its id on the platform. */
-const contact = z.union([z.int(), z.object({ account: z.string(), id: z.string() })])
 
 const inputs = {
   'personas.list': z.object({}),
@@ -28,8 +26,8 @@ const inputs = {
   'personas.restore': z.object({ id }),
   'personas.setDefault': z.object({ id }),
   'personas.setLocked': z.object({ locked: z.boolean() }),
-  'personas.assign': z.object({ contact, id: id.nullable() }),
-  'personas.assigned': z.object({ contacts: z.array(contact).max(1000) }),
+  'personas.assign': z.object({ contact: contactRef, id: id.nullable() }),
+  'personas.assigned': z.object({ contacts: z.array(contactRef).max(1000) }),
   /** `text` tries a draft, in place of a saved persona. */
   'personas.test': z.object({ id: id.optional(), text: z.string().optional(), message: z.string().trim().min(1) }),
   /** With `builtin`, the text is for that built-in persona, unless it has been changed here already. */
@@ -81,7 +79,7 @@ export interface PersonaOutputs {
 }
 
 export function addMethods(bot: Bot, catalog: Catalog, choices: Choices): void {
-  const { methods, config, store, accounts, people, harness, clock, tasks } = bot
+  const { methods, config, store, harness, clock, tasks } = bot
   const { dafeiyu } = catalog
   const imported = new State(store, 'persona-imports')
 
@@ -95,16 +93,6 @@ export function addMethods(bot: Bot, catalog: Catalog, choices: Choices): void {
   function entryOf({ id, name, description, source }: Persona): PersonaEntry {
     const { language } = config.settings
     return { id, name: name[language], description: description?.[language] ?? '', source }
-  }
-
-  function contactIdOf(target: z.output<typeof contact>): number {
-    const account = typeof target === 'object' && accounts.all().find(({ name }) => name === target.account)
-    const found =
-      typeof target === 'number'
-        ? store.get(db.selectFrom('contacts').select('id').where('id', '=', target))
-        : account && (people.find(account, 'person', target.id) ?? people.find(account, 'group', target.id))
-    if (!found) throw new Problem(strings.nobody)
-    return found.id
   }
 
   function assignmentOf(contactId: number): Assignment {
@@ -175,12 +163,12 @@ export function addMethods(bot: Bot, catalog: Catalog, choices: Choices): void {
   })
 
   add('personas.assign', async ({ contact, id }) => {
-    const contactId = contactIdOf(contact)
+    const contactId = contactOf(bot, contact).id
     choices.set(contactId, id === null ? undefined : await fresh(id))
     return assignmentOf(contactId)
   })
 
-  add('personas.assigned', ({ contacts }) => contacts.map((target) => assignmentOf(contactIdOf(target))))
+  add('personas.assigned', ({ contacts }) => contacts.map((target) => assignmentOf(contactOf(bot, target).id)))
 
   add('personas.test', async ({ id, text: draft, message }) => {
     const text = draft ?? (await readable(catalog.fullTextOf(id ? await fresh(id) : catalog.default)))

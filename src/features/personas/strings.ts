@@ -123,13 +123,6 @@ export const strings = {
     ja: 'dsh-persona-dafeiyu が正しく応答しません。インストール済みで有効か、最新版かを確認してください。',
     ko: 'dsh-persona-dafeiyu가 정상적으로 응답하지 않습니다. 설치 및 활성화 여부와 최신 버전인지 확인하세요.',
   },
-  nobody: {
-    en: 'The bot does not know that person or group.',
-    'zh-TW': '機器人不認識這個人或群組。',
-    'zh-CN': '机器人不认识这个人或群组。',
-    ja: 'その人またはグループは登録されていません。',
-    ko: '봇이 모르는 사람 또는 그룹입니다.',
-  },
   testFailed: (detail: string): Localized => ({
     en: `The model gave no test reply (${detail}).`,
     'zh-TW': `模型沒有給出測試回覆（${detail}）。`,

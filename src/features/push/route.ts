@@ -5,6 +5,7 @@ import { secret, whole } from '../../core/config/schema.ts'
 import { close, listen, readBody } from '../../core/http.ts'
 import { describe, type Localized, Problem } from '../../core/i18n.ts'
 import { digest } from '../../core/paths.ts'
+import { Queues } from '../../core/queues.ts'
 import { sendInput } from './methods.ts'
 import { send } from './send.ts'
 import { strings } from './strings.ts'
@@ -28,7 +29,7 @@ export class Route {
   readonly #bot: Bot
   #token = ''
   #listener: { port: number; server: Server } | undefined
-  #applied: Promise<void> = Promise.resolve()
+  readonly #changes = new Queues<void>()
 
   constructor(bot: Bot) {
     this.#bot = bot
@@ -37,15 +38,14 @@ export class Route {
   /** Brings the listener in line with the settings, or closes it if the bot is stopping. */
   apply(): Promise<void> {
     const { log, config } = this.#bot
-    this.#applied = this.#applied
-      .then(() => this.#reconcile())
-      .catch(async (error: unknown) => {
+    return this.#changes.run(undefined, () =>
+      this.#reconcile().catch(async (error: unknown) => {
         const problem = strings.routeOff(describe(error))
         log.warn(problem.en)
         console.error(`dsh-parley: ${problem[config.settings.language]}`)
         await this.#close()
-      })
-    return this.#applied
+      }),
+    )
   }
 
   async #reconcile(): Promise<void> {

@@ -1,12 +1,13 @@
 import * as z from 'zod'
 import type { Bot } from '../../core/bot.ts'
 import { localTime } from '../../core/clock.ts'
-import { type Localized, localize } from '../../core/i18n.ts'
+import type { Localized } from '../../core/i18n.ts'
 import { isApproved } from '../../core/schedule/commands.ts'
 import { describeSchedule, listOf } from '../../core/schedule/describe.ts'
 import { schedulesOf } from '../../core/schedule/schedules.ts'
 import type { Schedule } from '../../core/schedule/table.ts'
 import type { Chat } from '../../core/store/tables.ts'
+import { lines } from '../../core/text/lines.ts'
 import { fold } from '../../core/text/words.ts'
 import { commands, strings } from './strings.ts'
 
@@ -42,9 +43,7 @@ export function addManagement(bot: Bot): void {
     const [verb] = Object.entries(VERBS).find(([, words]) => words.test(word)) ?? []
     if (!verb) {
       const listed = schedules.in(chat)
-      if (listed.length === 0) return strings.none
-      const list = listOf(listed)
-      return localize((language) => `${list[language]}\n\n${strings.howToCancel[language]}`)
+      return listed.length === 0 ? strings.none : lines([listOf(listed), '', strings.howToCancel])
     }
     const ids = new Set(numbers.match(/\d+/g)?.map(Number))
     const chosen = cancellable(chat, contact_id).filter((each) =>
@@ -57,8 +56,7 @@ export function addManagement(bot: Bot): void {
       return listOf(refreshed(chosen))
     }
     for (const schedule of chosen) schedules.cancel(schedule)
-    const list = listOf(chosen)
-    return localize((language) => `${strings.cancelled[language]}\n${list[language]}`)
+    return lines([strings.cancelled, listOf(chosen)])
   })
 
   harness.addTool({

@@ -1,9 +1,9 @@
 import type { Bot } from '../../core/bot.ts'
 import { DAY, MINUTE } from '../../core/clock.ts'
-import { localize } from '../../core/i18n.ts'
 import { instantOf, nextRun, wallTime, zonedTime } from '../../core/schedule/calendar.ts'
 import { schedulesOf } from '../../core/schedule/schedules.ts'
 import { db } from '../../core/store/store.ts'
+import { lines } from '../../core/text/lines.ts'
 import { literal } from '../../core/text/parse.ts'
 import { fold } from '../../core/text/words.ts'
 import { commands, strings } from './strings.ts'
@@ -64,14 +64,13 @@ export function addTimeZoneCommand(bot: Bot): void {
   bot.commands.add(commands.timezone, ({ message: { contact_id }, args }) => {
     const theirTime = () => strings.zoneIs(literal(zonedTime(clock.now(), people.timeZoneOf(contact_id))))
     const typed = fold(args)
-    if (!typed) return localize((language) => `${theirTime()[language]}\n${strings.howToSetZone[language]}`)
+    if (!typed) return lines([theirTime(), strings.howToSetZone])
     const personId = contact_id === null ? null : people.get(contact_id).person_id
     if (personId === null) return strings.noPerson
     const time_zone = DEFAULT.test(typed) ? null : zoneNamed(typed)
-    if (time_zone === undefined)
-      return localize((language) => `${strings.unknownZone[language]}\n${strings.howToSetZone[language]}`)
+    if (time_zone === undefined) return lines([strings.unknownZone, strings.howToSetZone])
     store.run(db.updateTable('people').set({ time_zone }).where('id', '=', personId))
     if (!moveSchedules(bot, personId, people.timeZoneOf(contact_id))) return theirTime()
-    return localize((language) => `${theirTime()[language]}\n${strings.repeatsMoved[language]}`)
+    return lines([theirTime(), strings.repeatsMoved])
   })
 }

@@ -2,7 +2,9 @@ import type { Bot } from '../../core/bot.ts'
 import { checkConfig } from '../../core/config/config.ts'
 import { readConfigFile, valueAt } from '../../core/config/file.ts'
 import { isRecord } from '../../core/config/validate.ts'
-import { type Localized, localize, Problem } from '../../core/i18n.ts'
+import { type Localized, Problem } from '../../core/i18n.ts'
+import { lines } from '../../core/text/lines.ts'
+import { listIn } from '../../core/text/words.ts'
 
 export interface Change {
   readonly path: readonly string[]
@@ -28,7 +30,7 @@ function editAt(path: readonly string[], before: unknown, after: unknown): Chang
 /** What typed text may stand for, likeliest first. Nothing at all removes the key. */
 function readings(text: string): unknown[] {
   if (!text) return [undefined]
-  const list = text.split(/[\s,，、]+/).filter(Boolean)
+  const list = listIn(text)
   try {
     const parsed: unknown = JSON.parse(text)
     return typeof parsed === 'object' ? [parsed, text] : [text, parsed, list]
@@ -38,7 +40,7 @@ function readings(text: string): unknown[] {
 }
 
 export function refuse(problems: readonly Localized[]): never {
-  throw new Problem(localize((language) => problems.map((problem) => problem[language]).join('\n')))
+  throw new Problem(lines(problems))
 }
 
 /** Gives each value the type that its key wants. Throws unless the config would be at least as sound as it is. */

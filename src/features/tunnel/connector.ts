@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { type AddressInfo, createServer } from 'node:net'
 import { type Clock, MINUTE, SECOND, sleep } from '../../core/clock.ts'
 import { Problem } from '../../core/i18n.ts'
+import { freePort } from '../../core/network/port.ts'
 import { strings } from './strings.ts'
 
 /** A connector that has had no connection for this long is started afresh. */
@@ -22,14 +22,6 @@ export interface Connector {
   readonly protocol: string
   /** Called with the public address when it works, and with nothing when it stops working. */
   onAddress(url: string | undefined): void
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1')
-  await once(server, 'listening')
-  const { port } = server.address() as AddressInfo
-  await once(server.close(), 'close')
-  return port
 }
 
 /** Runs cloudflared until `signal` aborts. Rejects if it ends, or stays unconnected, before that. */

@@ -25,6 +25,11 @@ export const tunnel: Feature = {
       config.edit([settings.key], values)
       return running.status
     }
+    /** Saving the same settings again starts nothing by itself. */
+    const switchOn = (values: Record<string, unknown>): TunnelStatus => {
+      if (save(values).state === 'failed') running.apply(true)
+      return running.status
+    }
     const refuseIfOwn = (): void => {
       if (running.status.mode === 'own') throw new Problem(strings.ownAddress)
     }
@@ -38,9 +43,7 @@ export const tunnel: Feature = {
     methods.add('tunnel.status', nothing, () => running.status)
     methods.add('tunnel.startQuick', nothing, () => {
       refuseIfOwn()
-      save({ mode: 'quick' })
-      if (running.status.state === 'failed') running.apply(true)
-      return running.status
+      return switchOn({ mode: 'quick' })
     })
     methods.add('tunnel.stop', nothing, () => save({ mode: 'off' }))
     methods.add('tunnel.setWebhook', nothing, byHand(true))
@@ -63,9 +66,7 @@ export const tunnel: Feature = {
         })
         if (foreign)
           return { ...running.status, conflict: strings.replace(hostname, `${foreign.type} ${foreign.content}`) }
-        save({ mode: 'named', hostname, apiToken })
-        if (running.status.state === 'failed') running.apply(true)
-        return running.status
+        return switchOn({ mode: 'named', hostname, apiToken })
       },
     )
   },

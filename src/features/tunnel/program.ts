@@ -1,12 +1,12 @@
 import { execFile } from 'node:child_process'
 import { createHash } from 'node:crypto'
-import { accessSync, constants } from 'node:fs'
 import { chmod, mkdtemp, readFile, rename, rm, writeFile } from 'node:fs/promises'
-import { delimiter, join } from 'node:path'
+import { join } from 'node:path'
 import { promisify } from 'node:util'
 import * as z from 'zod'
 import { Problem } from '../../core/i18n.ts'
 import { privateFolder } from '../../core/paths.ts'
+import { isProgram, pathFolders } from '../../core/programs.ts'
 import { strings } from './strings.ts'
 
 const NAME = process.platform === 'win32' ? 'cloudflared.exe' : 'cloudflared'
@@ -25,20 +25,9 @@ const release = z.object({
 
 const sha256 = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex')
 
-export function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK)
-    return true
-  } catch {
-    return false
-  }
-}
-
 /** On PATH, or where an earlier download put it. */
 export function findProgram(folder: string): string | undefined {
-  return [...(process.env.PATH ?? '').split(delimiter).filter(Boolean), folder]
-    .map((place) => join(place, NAME))
-    .find(isProgram)
+  return [...pathFolders(), folder].map((place) => join(place, NAME)).find(isProgram)
 }
 
 /** Fetches the official release into `folder`. Nothing is kept, or run, unless it matches a published checksum. */

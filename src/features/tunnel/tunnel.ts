@@ -4,11 +4,13 @@ import type { Bot } from '../../core/bot.ts'
 import { MINUTE, SECOND, sleep } from '../../core/clock.ts'
 import { explain, type Localized, localize, Problem } from '../../core/i18n.ts'
 import { expand } from '../../core/paths.ts'
+import { isProgram } from '../../core/programs.ts'
+import { Turnstile } from '../../core/queues.ts'
 import { within } from '../../core/tasks.ts'
 import { Cloudflare } from './cloudflare.ts'
 import { type Connector, connect } from './connector.ts'
 import type { TunnelStatus } from './methods.ts'
-import { download, findProgram, isProgram } from './program.ts'
+import { download, findProgram } from './program.ts'
 import { Registrar } from './registrar.ts'
 import { type Settings, settings } from './settings.ts'
 import { strings } from './strings.ts'
@@ -20,7 +22,9 @@ export class Tunnel {
   readonly #bot: Bot
   readonly registrar: Registrar
   #progress: Progress = { state: 'off' }
-  #running: { wanted: unknown; stop: AbortController; done: Promise<void> } | undefined
+  #running: { wanted: unknown; stop: AbortController } | undefined
+  /** A connector starts once the one before it has gone. */
+  readonly #connectors = new Turnstile()
 
   constructor(bot: Bot) {
     this.#bot = bot
@@ -33,6 +37,10 @@ export class Tunnel {
     return config.settings.webhook.publicUrl ? 'own' : config.section(settings).mode
   }
 
+  get #isTunnel(): boolean {
+    return this.#mode === 'quick' || this.#mode === 'named'
+  }
+
   get status(): TunnelStatus {
     return { mode: this.#mode, ...this.#progress, webhooks: this.registrar.reports }
   }
@@ -42,18 +50,14 @@ export class Tunnel {
     const { config, tasks } = this.#bot
     const wanted = { tunnel: config.section(settings), webhook: config.settings.webhook }
     if (!evenIfUnchanged && isDeepStrictEqual(wanted, this.#running?.wanted)) return this.register()
-    const before = this.#running
-    before?.stop.abort()
+    this.#running?.stop.abort()
     const stop = new AbortController()
     const { publicUrl: url, port } = wanted.webhook
-    const isTunnel = this.#mode === 'quick' || this.#mode === 'named'
+    this.#running = { wanted, stop }
     this.registrar.follow(undefined)
-    this.#report(url ? { state: 'ready', url } : { state: isTunnel ? 'starting' : 'off' })
-    const done = Promise.resolve(before?.done).then(() =>
-      isTunnel ? this.#supervise(wanted.tunnel, `http://127.0.0.1:${port}`, stop.signal) : undefined,
-    )
-    this.#running = { wanted, stop, done: done.catch(() => {}) }
-    tasks.run('the tunnel', () => done)
+    this.#report(url ? { state: 'ready', url } : { state: this.#isTunnel ? 'starting' : 'off' })
+    const supervise = (): Promise<void> => this.#supervise(wanted.tunnel, `http://127.0.0.1:${port}`, stop.signal)
+    if (this.#isTunnel) tasks.run('the tunnel', () => this.#connectors.pass(tasks.signal, supervise))
   }
 
   /** Also for accounts that have started since. */
@@ -65,10 +69,9 @@ export class Tunnel {
 
   /** Links to files use the address only once it is known to answer. */
   #publish(url: string | undefined): void {
-    const isTunnel = this.#mode === 'quick' || this.#mode === 'named'
     const { webhooks, clock } = this.#bot
     const downSince = webhooks.tunnel?.downSince ?? clock.now()
-    webhooks.tunnel = isTunnel ? (url ? { url } : { problem: strings.down, downSince }) : undefined
+    webhooks.tunnel = this.#isTunnel ? (url ? { url } : { problem: strings.down, downSince }) : undefined
   }
 
   #report(progress: Progress): void {

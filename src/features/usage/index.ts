@@ -5,7 +5,7 @@ import { type Localized, localize } from '../../core/i18n.ts'
 import { moneyText } from '../../core/ports/billing.ts'
 import { db } from '../../core/store/store.ts'
 import { isOwnersDirect } from '../../core/targets.ts'
-import { hitRate, Ledger, migrations } from './ledger.ts'
+import { hitRate, Ledger } from './ledger.ts'
 import { dailyInput } from './methods.ts'
 import { command, strings, windows } from './strings.ts'
 
@@ -36,8 +36,8 @@ async function providerLines({ harness: { billing } }: Bot, timeZone: string): P
 /** Counts what the chats' agents spend. */
 export const usage: Feature = {
   start(bot) {
-    const { store, harness, commands, methods, reaches, people, scheduler, config, clock } = bot
-    store.migrate('usage', migrations)
+    const { store, harness, commands, methods, reaches, shelf, people, scheduler, config, clock } = bot
+
     const ledger = new Ledger(bot)
     harness.meter({ spent: ({ session }, spent) => ledger.add(session, spent), allows: () => true })
     methods.add('usage.daily', dailyInput, ({ days }) => ledger.daily(days))
@@ -50,13 +50,7 @@ export const usage: Feature = {
     scheduler.set('old-spending', 'old-spending', { cron: '30 3 * * *', timeZone: config.settings.timeZone })
 
     commands.add(command, ({ chat, message }) => {
-      const current = { chat_id: chat.id, reach: reaches.for(chat, message.contact_id), active: 1 }
-      const session = store.get(
-        db
-          .selectFrom('sessions')
-          .select('dsh_id')
-          .where((row) => row.and(current)),
-      )
+      const session = shelf.active(chat, reaches.for(chat, message.contact_id))
       const today = ledger.dayOf()
       const first = `${today.slice(0, 8)}01`
       const lines: Line[] = [

@@ -13,7 +13,7 @@ declare module '../../core/store/tables.ts' {
   }
 }
 
-export const migrations = [
+const migrations = [
   `CREATE TABLE spending (
     day TEXT NOT NULL, session TEXT NOT NULL, chat_id INTEGER NOT NULL,
     input INTEGER NOT NULL, output INTEGER NOT NULL, cached INTEGER NOT NULL, PRIMARY KEY (day, session)
@@ -50,6 +50,7 @@ export class Ledger {
 
   constructor(bot: Bot) {
     this.#bot = bot
+    bot.store.migrate('usage', migrations)
   }
 
   dayOf(at = this.#bot.clock.now()): string {

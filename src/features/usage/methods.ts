@@ -1,14 +1,8 @@
 import * as z from 'zod'
 import type { Usage } from '../../core/harness.ts'
 
-export interface DailyInput {
-  readonly days?: number | undefined
-}
-
-export const dailyInput = z.object({ days: z.int().min(1).max(366).default(30) }) satisfies z.ZodType<
-  unknown,
-  DailyInput
->
+export const dailyInput = z.object({ days: z.int().min(1).max(366).default(30) })
+export type DailyInput = z.input<typeof dailyInput>
 
 export interface DayOfUsage extends Usage {
   /** `YYYY-MM-DD`, in the configured time zone. */

@@ -1,21 +1,18 @@
 import { isDeepStrictEqual } from 'node:util'
 import type * as z from 'zod'
 import { isFolder } from '../../core/chats.ts'
-import { readConfigFile } from '../../core/config/file.ts'
-import { isRecord, sentenceFor, validate } from '../../core/config/validate.ts'
+import { readConfigFile, valueAt } from '../../core/config/file.ts'
+import { sentenceFor, validate } from '../../core/config/validate.ts'
 import { expand } from '../../core/paths.ts'
 import type { Setting } from '../found.ts'
 import { type Job, KNOWN, left, type Result } from '../job.ts'
 import { strings } from '../strings.ts'
 import type { Entry } from './account.ts'
 
-const at = (value: unknown, path: readonly string[]): unknown =>
-  path.reduce((inner, key) => (isRecord(inner) ? inner[key] : undefined), value)
-
 /** Whether the user, or an earlier import, has given a top-level setting a value. */
 export function isSet({ bot: { config, paths } }: Job, path: readonly string[]): boolean {
-  const isChanged = !isDeepStrictEqual(at(config.settings, path), at(config.schema.parse({}), path))
-  return isChanged || at(readConfigFile(paths.config), path) !== undefined
+  const isChanged = !isDeepStrictEqual(valueAt(config.settings, path), valueAt(config.schema.parse({}), path))
+  return isChanged || valueAt(readConfigFile(paths.config), path) !== undefined
 }
 
 function obstacleTo(job: Job, { to, value }: Setting, account: Entry | undefined): Result | undefined {
@@ -28,7 +25,7 @@ function obstacleTo(job: Job, { to, value }: Setting, account: Entry | undefined
   }
   const taken = (current: unknown): Result => (isDeepStrictEqual(current, value) ? KNOWN : left(strings.alreadySet))
   if (head !== 'account') {
-    if (isSet(job, path)) return taken(at(config.settings, path))
+    if (isSet(job, path)) return taken(valueAt(config.settings, path))
     // Half of a choice would spoil the user's own: a key must not go to another service's address, for one.
     const partner = to === 'agents.provider' ? 'agents.model' : to.replace(/^(media\.\w+)\.\w+$/, '$1.url')
     if (isSet(job, partner.split('.'))) return left(strings.alreadySet)
