@@ -2,7 +2,7 @@ import { type Check, check, forPublic, localChecks } from '../core/checkup.ts'
 import { explain } from '../core/i18n.ts'
 import { pathsOf } from '../core/paths.ts'
 import { clientFor, runningHome } from './client.ts'
-import { candidateHomes, startHome } from './home.ts'
+import { likelyHome } from './home.ts'
 import { type JsonOption, printJson, say } from './output.ts'
 import { strings } from './strings.ts'
 
@@ -10,7 +10,7 @@ const SIGNS = { ok: '✓', warn: '!', fail: '✗' }
 
 async function examine(fix: boolean): Promise<Check[]> {
   const running = await runningHome()
-  const paths = pathsOf(running ?? candidateHomes()[0] ?? startHome)
+  const paths = pathsOf(running ?? likelyHome())
   try {
     if (running) return (await clientFor(running)('call', { name: 'doctor.run', input: { fix } })) as Check[]
     return forPublic([...localChecks(paths), check('running', 'fail', strings.notRunning(paths.home))], paths)

@@ -30,7 +30,7 @@ const COMMAND = process.env.DSH_PARLEY_COMMAND ?? 'dsh-parley'
 
 export function say(text: Localized): string {
   return text[language].replace(
-    /\bdsh-parley(?= (?:chat|import|start|login|people|status|doctor|setup|service|install|update)\b)/g,
+    /\bdsh-parley(?= (?:chat|import|start|login|people|status|doctor|send|setup|gateway|service|install|update|uninstall)\b)/g,
     COMMAND,
   )
 }

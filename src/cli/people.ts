@@ -14,6 +14,8 @@ function print(entries: readonly PersonEntry[]): void {
   console.log(columns(rows).join('\n') || say(strings.nobodyYet))
 }
 
+const printOne = (entry: PersonEntry, json = false): void => (json ? printJson(entry) : print([entry]))
+
 export async function list({ json }: JsonOption): Promise<void> {
   const entries = await (await connect())('people')
   if (json) return printJson(entries)
@@ -27,9 +29,7 @@ export async function decide(
   standing: 'owner' | 'member' | 'denied' | 'blocked',
   { account, json }: JsonOption & { account?: string },
 ): Promise<void> {
-  const entry = await (await connect())('decide', { id, account, standing })
-  if (json) printJson(entry)
-  else print([entry])
+  printOne(await (await connect())('decide', { id, account, standing }), json)
 }
 
 export async function reach(
@@ -37,9 +37,7 @@ export async function reach(
   reach: PersonEntry['reach'],
   { account, json }: JsonOption & { account?: string },
 ): Promise<void> {
-  const entry = await (await connect())('setReach', { id, account, reach })
-  if (json) printJson(entry)
-  else print([entry])
+  printOne(await (await connect())('setReach', { id, account, reach }), json)
 }
 
 export async function pair({ owner, json }: JsonOption & { owner?: boolean }): Promise<void> {

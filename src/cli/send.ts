@@ -64,7 +64,7 @@ async function send(words: string[], { to, file, json }: JsonOption & { to: stri
   const piped = words.length === 0 && !file && !process.stdin.isTTY
   const text = piped ? (await read(process.stdin)).trimEnd() : words.join(' ')
   const report = (result: Result): void => {
-    const deliveries = result.deliveries
+    const { deliveries } = result
     if (deliveries.some(({ state }) => state === 'failed')) process.exitCode = 1
     else if (deliveries.some(({ state }) => state !== 'sent')) process.exitCode ||= 2
     if (json) return printJson(result)

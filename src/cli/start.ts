@@ -9,8 +9,9 @@ import { handOver } from './install/programs.ts'
 import { strings as installing } from './install/strings.ts'
 import { installedProfile, PINNED, packagesOf, refuseNewerHome, type Target, targetOf } from './install/target.ts'
 import { pinnedDsh } from './install/tools.ts'
+import { keyWhenRunning, sentenceForKey } from './key.ts'
 import { say } from './output.ts'
-import { keyWhenRunning, nextSteps, sentenceForKey } from './status.ts'
+import { nextSteps } from './status.ts'
 import { strings } from './strings.ts'
 
 const USUAL_PORT = 3080

@@ -107,7 +107,7 @@ describe('personas', () => {
       { chosen: 'builtin-acha' },
     ])
     expect(await call('personas.assign', { contact, id: null })).toMatchObject({ chosen: null, isCharacter: false })
-    await expect(call('personas.assign', { contact: 99_999, id: null })).rejects.toThrow('does not know')
+    await expect(call('personas.assign', { contact: 99_999, id: null })).rejects.toThrow('no such person or group')
   })
 
   test('the default is for those who have not chosen, and the lock stops members alone', async () => {

@@ -1,7 +1,7 @@
 import { Problem } from '../../core/i18n.ts'
 import { connect } from '../client.ts'
+import { keyWhenRunning, sentenceForKey } from '../key.ts'
 import { say } from '../output.ts'
-import { keyWhenRunning, sentenceForKey } from '../status.ts'
 import { canAsk } from './asking.ts'
 import { saveValues } from './save.ts'
 import { strings } from './strings.ts'
