@@ -13,8 +13,6 @@ const MAX_GROWTH = Math.min(
 /** The work needed more memory than it may have. */
 export class TooHeavy extends Error {}
 
-export { Turnstile } from './queues.ts'
-
 /**
  * Runs a long computation off the event loop that we share with dsh, in a thread that ends with it and gives its
  * memory back. `name` is that of a file `<name>.worker.ts` anywhere under `src`, which calls `serveWorker`.

@@ -1,6 +1,7 @@
 import type { Generated, Selectable } from 'kysely'
 import type { Bot } from '../../core/bot.ts'
 import { scopeOf } from '../../core/scope.ts'
+import { scrubAfterCommit } from '../../core/store/scrub.ts'
 import { db } from '../../core/store/store.ts'
 import type { Contact, Reach, Tables } from '../../core/store/tables.ts'
 import { fold } from '../../core/text/words.ts'
@@ -87,7 +88,7 @@ export class Facts {
     const { store } = this.#bot
     if (facts.length === 0) return 0
     return store.transaction(() => {
-      store.afterCommit(() => store.scrub())
+      scrubAfterCommit(this.#bot)
       return facts.reduce((sum, { id }) => sum + store.run(db.deleteFrom('facts').where('id', '=', id)), 0)
     })
   }

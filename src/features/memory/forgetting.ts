@@ -8,6 +8,7 @@ import { MINUTE, sleep } from '../../core/clock.ts'
 import type { Fate } from '../../core/ports/forgetting.ts'
 import { isAbove } from '../../core/reach.ts'
 import { markCleared, scopeOf } from '../../core/scope.ts'
+import { scrubAfterCommit } from '../../core/store/scrub.ts'
 import { db } from '../../core/store/store.ts'
 import { type Chat, type Contact, type Reach, reaches, type Session } from '../../core/store/tables.ts'
 import type { Cleared } from './methods.ts'
@@ -130,7 +131,7 @@ export class Forgetting {
     }
     for (const folder of folders) await rm(folder, { recursive: true, force: true })
     scheduler.cancel(key)
-    store.scrub()
+    scrubAfterCommit(this.#bot)
     return fates
   }
 }
