@@ -3,8 +3,9 @@ import { Argument, Command, InvalidArgumentError, Option } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 import { explain } from '../core/i18n.ts'
 import { reaches } from '../core/store/tables.ts'
+import { listIn } from '../core/text/words.ts'
 import { help } from './help.ts'
-import { addImportCommand } from './import.ts'
+import { addImportCommand } from './import/command.ts'
 import { addCommands } from './install/commands.ts'
 import { say } from './output.ts'
 import { addSendCommand } from './send.ts'
@@ -53,7 +54,7 @@ program
   .addOption(account())
   .addOption(new Option('--owner', say(help.asOwner)).conflicts('member'))
   .option('--member', say(help.asMember))
-  .option('--users <id,...>', say(help.users), (list: string) => list.split(/[\s,，、]+/).filter(Boolean))
+  .option('--users <id,...>', say(help.users), listIn)
   .option('--set <key=value>', say(help.set), pair)
   .addOption(json())
   .action(async (platform, options) => (await import('./login.ts')).login(platform, options))

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { type Language, type Localized, languageOf, systemLanguage } from '../core/i18n.ts'
 import { pathsOf } from '../core/paths.ts'
+import { decodeFile } from '../core/text/decode.ts'
 import { widthOf } from '../core/text/words.ts'
 import { likelyHome } from './home.ts'
 
@@ -11,7 +12,7 @@ export interface JsonOption {
 /** A glance at the config, which may well be broken: that is often why the command is being run. */
 function configuredLanguage(): Language {
   try {
-    const text = readFileSync(pathsOf(likelyHome()).config, 'utf8')
+    const text = decodeFile(readFileSync(pathsOf(likelyHome()).config))
     const written = /"language"\s*:\s*"([\w-]+)"/.exec(text)?.[1]
     return written ? languageOf(written) : systemLanguage()
   } catch {

@@ -5,6 +5,7 @@ import * as z from 'zod'
 import { id, whole } from '../core/config/schema.ts'
 import { isRecord } from '../core/config/validate.ts'
 import { errorCode, type Localized } from '../core/i18n.ts'
+import { decodeFile, isUndecodable } from '../core/text/decode.ts'
 import type { Item } from './methods.ts'
 import { strings } from './strings.ts'
 
@@ -78,13 +79,13 @@ export class Files {
   text(path: string): string | undefined {
     try {
       if (!statSync(path).isFile()) return this.#fail(path, strings.unreadable('EISDIR'))
-      const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path))
+      const text = decodeFile(readFileSync(path))
       return text.includes('\0') ? this.#fail(path, strings.malformed('UTF-8')) : text.replace(/\r\n?/g, '\n')
     } catch (error) {
       const code = errorCode(error)
       if (code === 'ENOENT' || code === 'ENOTDIR') return undefined
-      const isEncoding = code === 'ERR_ENCODING_INVALID_ENCODED_DATA'
-      return this.#fail(path, isEncoding ? strings.malformed('UTF-8') : strings.unreadable(String(code)))
+
+      return this.#fail(path, isUndecodable(error) ? strings.malformed('UTF-8') : strings.unreadable(String(code)))
     }
   }
 

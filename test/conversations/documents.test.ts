@@ -120,6 +120,7 @@ test('PDF and plain files are read by what is in them, a page at a time', async 
     'long.txt': long,
     'wide.txt': Buffer.from('\ufeff안녕', 'utf16le'),
     'old.csv': Buffer.from(big5, 'hex'),
+    'mixed.txt': Buffer.concat([Buffer.alloc(40_000, 'x'), Buffer.from(big5, 'hex')]),
   })
   expect(await read('a.pdf')).toBe('[Page 1]\nInvoice 42\n发票')
   expect(await read('really-pdf.docx')).toBe('[Despite its name, this is a pdf file.]\n[Page 1]\nInside')
@@ -128,7 +129,9 @@ test('PDF and plain files are read by what is in them, a page at a time', async 
   expect(await read('long.txt', 14_999)).toMatch(/^😀字/)
   expect(await read('long.txt', long.length - 4)).toBe('字END')
   expect(await read('wide.txt')).toBe('안녕')
-  expect(await read('old.csv')).toContain('姓名,電話,地址')
+  expect(await read('old.csv')).toContain('"CSV UTF-8" in Excel')
+  expect(await read('mixed.txt')).toContain('More follows')
+  expect(await read('mixed.txt', 30_000)).toContain('not UTF-8')
 })
 
 test('a file that cannot be read gets a clear sentence, and the next message works', async () => {

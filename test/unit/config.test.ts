@@ -32,6 +32,7 @@ const tidy = JSON.stringify(
 
 test.for([
   ['a byte-order mark and CRLF', `\ufeff${tidy.replaceAll('\n', '\r\n')}`],
+  ["Notepad's Unicode", Buffer.from(`\ufeff${tidy}`, 'utf16le')],
   ['comments and trailing commas', `// mine\n${tidy.replace('"U1"', '"U1", /* me */')}`],
   ['an unquoted id', tidy.replace('"123"', '123')],
   ['a quoted port', tidy.replace('9000', '"9000"')],
@@ -44,7 +45,7 @@ test.for([
 })
 
 test.for([
-  [Buffer.from(`\ufeff${tidy}`, 'utf16le'), /not UTF-8/],
+  [Buffer.from('{ "chatsRoot": "café" }', 'latin1'), /not UTF-8/],
   ['{ "chatsRoot": "C:\\Users\\me" }', /line 1, column \d+.*\\\\/],
   ['{ "language": "en", "language": "ja" }', /language: This key is written twice/],
   ['[]', /Write an object/],

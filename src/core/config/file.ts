@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, realpathSync, renameSync, writeFileSync } from 'node:fs'
 import { applyEdits, modify, parse, printParseErrorCode, visit } from 'jsonc-parser'
 import { errorCode, Problem } from '../i18n.ts'
+import { decodeFile, isUndecodable } from '../text/decode.ts'
 import { strings } from './strings.ts'
 import { isRecord, sentenceFor } from './validate.ts'
 
@@ -8,10 +9,10 @@ const syntax = { allowTrailingComma: true, allowEmptyContent: true }
 
 function readText(path: string): string {
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(path))
+    return decodeFile(readFileSync(path))
   } catch (error) {
     if (errorCode(error) === 'ENOENT') return ''
-    throw errorCode(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA' ? new Problem(strings.notUtf8) : error
+    throw isUndecodable(error) ? new Problem(strings.notUtf8) : error
   }
 }
 
@@ -85,7 +86,7 @@ export function previewConfigFile(path: string, edits: readonly Edit[]): Record<
   return parseConfig(edited(path, edits))
 }
 
-/** Makes all of the edits or none, and keeps every other byte, comments included. */
+/** Makes all of the edits or none, and keeps the rest of the text, comments included. It writes UTF-8. */
 export function editConfigFile(path: string, edits: readonly Edit[]): void {
   const text = edited(path, edits)
   const target = existsSync(path) ? realpathSync(path) : path

@@ -7,5 +7,7 @@ export const faults = {
   legacy:
     'That is an old Office file (doc, xls, ppt), or one with a password. A docx, xlsx, pptx or PDF copy without one can be read.',
   archive: 'That is a zip archive, and not a Word, Excel or PowerPoint file.',
+  encoding:
+    'That file is not UTF-8 text, or not all of it. It may be in an older encoding such as Big5, GBK or Shift JIS. A copy saved as UTF-8 ("CSV UTF-8" in Excel) can be read.',
   binary: 'That file is not text, PDF, Word, Excel or PowerPoint, whatever its name says, so it cannot be read.',
 } as const

@@ -4,6 +4,7 @@ import { type Cancel, type Clock, MINUTE } from '../../core/clock.ts'
 import { Refusal } from '../../core/folders.ts'
 import { Turnstile } from '../../core/queues.ts'
 import { within } from '../../core/tasks.ts'
+import { decoderFor, isUndecodable } from '../../core/text/decode.ts'
 import { startOf } from '../../core/text/words.ts'
 import { inWorker, TooHeavy } from '../../core/worker.ts'
 import type { Extracted, Extraction } from './extract.worker.ts'
@@ -31,29 +32,13 @@ async function headOf(file: string): Promise<Buffer> {
   }
 }
 
-function decodes(head: Buffer, encoding: string): boolean {
-  try {
-    new TextDecoder(encoding, { fatal: true }).decode(head, { stream: true })
-    return true
-  } catch {
-    return false
-  }
-}
-
-/** Nothing if it is not text. Excel still writes CSV in the system's old encoding. */
-async function encodingOf(head: Buffer): Promise<string | undefined> {
-  const marked = { fffe: 'utf-16le', feff: 'utf-16be' }[head.toString('hex', 0, 2)]
-  if (marked) return marked
-  if (head.includes(0)) return undefined
-  if (decodes(head, 'utf-8')) return 'utf-8'
-  if (head.filter((byte) => byte < 9 || (byte > 13 && byte < 27)).length > head.length / 50) return undefined
-  const { analyse } = await import('chardet')
-  return analyse(head).find(({ name }) => !name.startsWith('UTF') && decodes(head, name))?.name ?? 'utf-8'
-}
-
 /** A little more than a page, without holding what comes before it. */
-async function textFrom(file: string, encoding: string, offset: number, signal: AbortSignal): Promise<string> {
-  const decoder = new TextDecoder(encoding)
+async function textFrom(
+  file: string,
+  decoder: ReturnType<typeof decoderFor>,
+  offset: number,
+  signal: AbortSignal,
+): Promise<string> {
   let skip = offset
   let text = ''
   const buffer = Buffer.alloc(HEAD_BYTES)
@@ -68,6 +53,8 @@ async function textFrom(file: string, encoding: string, offset: number, signal: 
       if (bytesRead === 0) break
     }
     return text
+  } catch (error) {
+    throw isUndecodable(error) ? new Refusal(faults.encoding) : error
   } finally {
     await handle.close()
   }
@@ -113,9 +100,9 @@ export class Reader {
       const { kind, text } = await this.#extract({ file, container }, key, signal)
       return { kind, rest: text.slice(offset) }
     }
-    const encoding = await encodingOf(head)
-    if (!encoding) throw new Refusal(faults.binary)
-    return { kind: 'plain text', rest: await textFrom(file, encoding, offset, signal) }
+    const decoder = decoderFor(head)
+    if (decoder.encoding === 'utf-8' && head.includes(0)) throw new Refusal(faults.binary)
+    return { kind: 'plain text', rest: await textFrom(file, decoder, offset, signal) }
   }
 
   async #extract(input: Extraction, key: string, signal: AbortSignal): Promise<Extracted> {

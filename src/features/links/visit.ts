@@ -2,7 +2,7 @@ import type { Bot } from '../../core/bot.ts'
 import { MINUTE } from '../../core/clock.ts'
 import { Refusal } from '../../core/folders.ts'
 import { safeName } from '../../core/media/names.ts'
-import { decode, isText } from '../../core/network/content.ts'
+
 import { type Fetched, type FetchOptions, guardedFetch } from '../../core/network/guarded.ts'
 import { linkSettings } from '../../core/network/settings.ts'
 import { Turnstile } from '../../core/queues.ts'
@@ -54,6 +54,7 @@ export class Visitor {
     const answer = await guardedFetch(visit.url, options)
     if (answer.status >= 400) throw new Refusal(`That address answered with HTTP ${answer.status}.`)
     if (answer.body.length === 0) throw new Refusal('There is nothing at that address.')
+    const { decode, isText } = await import('../../core/network/content.ts')
     const type = answer.headers.get('content-type') ?? ''
     const start = answer.body.toString('latin1', 0, 512)
     if (start.startsWith('%PDF-') || start.startsWith('PK\x03\x04') || !isText(type)) {

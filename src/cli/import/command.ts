@@ -1,8 +1,8 @@
 import type { Command } from 'commander'
-import { listIn } from '../core/text/words.ts'
-import { help } from './help.ts'
-import { strings } from './import-strings.ts'
-import { say } from './output.ts'
+import { listIn } from '../../core/text/words.ts'
+import { help } from '../help.ts'
+import { say } from '../output.ts'
+import { strings } from './strings.ts'
 
 const ids = (list: string, earlier: string[] = []): string[] => [...earlier, ...listIn(list)]
 
@@ -17,5 +17,5 @@ export function addImportCommand(program: Command): void {
     .option('--agent-home <folder>', say(strings.agentHome))
     .option('-y, --yes', say(strings.yes))
     .option('--json', say(help.json))
-    .action(async (options) => (await import('./import-run.ts')).runImport(options))
+    .action(async (options) => (await import('./run.ts')).runImport(options))
 }

@@ -1,5 +1,5 @@
-import type { Localized } from '../core/i18n.ts'
-import type { Kind } from '../importer/methods.ts'
+import type { Localized } from '../../core/i18n.ts'
+import type { Kind } from '../../importer/methods.ts'
 
 export const strings = {
   command: {

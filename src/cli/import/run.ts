@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { confirm, isCancel, multiselect } from '@clack/prompts'
-import type { Localized } from '../core/i18n.ts'
-import { expand } from '../core/paths.ts'
-import type { Candidate, ImportInput, ImportOutput, Item, Source } from '../importer/methods.ts'
-import { connect } from './client.ts'
-import { kinds, outcomes, strings } from './import-strings.ts'
-import { columns, type JsonOption, printJson, say } from './output.ts'
+import type { Localized } from '../../core/i18n.ts'
+import { expand } from '../../core/paths.ts'
+import type { Candidate, ImportInput, ImportOutput, Item, Source } from '../../importer/methods.ts'
+import { connect } from '../client.ts'
+import { columns, type JsonOption, printJson, say } from '../output.ts'
+import { kinds, outcomes, strings } from './strings.ts'
 
 interface Options extends JsonOption {
   readonly dryRun?: boolean
