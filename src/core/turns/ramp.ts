@@ -40,7 +40,7 @@ export class Ramp {
   }
 
   #admit(): void {
-    const next = this.#waiting.shift()
+    const next = this.#starting > WIDTH ? undefined : this.#waiting.shift()
     if (next) next()
     else this.#starting--
     if (this.#waiting.length === 0) for (const resume of this.#bystanders.splice(0)) resume()
