@@ -17,6 +17,8 @@ import { Seat } from './seat.ts'
 import { strings } from './strings.ts'
 import { Unsaved } from './unsaved.ts'
 
+const LONGEST_START_MS = 100
+
 /** How the rest of the bot gives an agent work, takes it back, and speaks in the agent's name. */
 export class Conversations {
   readonly ramp: Ramp
@@ -27,7 +29,7 @@ export class Conversations {
 
   constructor(bot: Bot) {
     this.#bot = bot
-    this.ramp = new Ramp(bot.clock)
+    this.ramp = new Ramp(bot.clock, LONGEST_START_MS)
     this.unsaved = new Unsaved(bot)
     this.#lanes = new Lanes(bot)
     deliverFollowUps(bot)

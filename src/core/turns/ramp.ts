@@ -1,8 +1,6 @@
 import type { Clock } from '../clock.ts'
 
 const WIDTH = 2
-/** A start that takes longer is waiting for something, such as a download, and need not hold up the others. */
-const LONGEST_MS = 25
 
 /**
  * Lets turns begin a few at a time. Getting a request to the model is work for the one event loop: a crowd that did
@@ -10,11 +8,14 @@ const LONGEST_MS = 25
  */
 export class Ramp {
   readonly #clock: Clock
+  readonly #longestMs: number
   readonly #waiting: (() => void)[] = []
   readonly #bystanders: (() => void)[] = []
   #starting = 0
 
-  constructor(clock: Clock) {
+  /** A start that outlasts `longestMs` is waiting for something, such as a download, and no longer holds up the others. */
+  constructor(clock: Clock, longestMs = 25) {
+    this.#longestMs = longestMs
     this.#clock = clock
   }
 
@@ -30,7 +31,7 @@ export class Ramp {
       // After the event loop has seen to its sockets.
       setImmediate(() => this.#admit())
     }
-    const cancel = this.#clock.after(LONGEST_MS, leave)
+    const cancel = this.#clock.after(this.#longestMs, leave)
     return leave
   }
 
