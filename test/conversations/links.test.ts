@@ -32,6 +32,9 @@ test('a page comes as clean text, in its own encoding, with whole links', async 
   expect(text).toContain(`See more (${site.url}/more).`)
   expect(text).toContain('Oolong | 5')
   expect(text).not.toMatch(/MENU|UNSEEN|CODE|<|p\{/)
+  expect(await read(mei, site.serve('/bare', `<html><title>Tea</title><article>${prose}</article></html>`))).toContain(
+    'Tea is picked',
+  )
   const gbk = Buffer.concat([Buffer.from('<meta charset="gbk"><p>'), Buffer.from('c4e3bac3', 'hex')])
   expect(await read(mei, site.serve('/gbk', typed('text/html', gbk)))).toMatch(/\n你好$/)
 })

@@ -46,6 +46,11 @@ test('words that look like layout stay words', () => {
   expect(messages.map(({ text }) => text)).toEqual(['"so', 'plan\n2026/03/07\n10:00 meet', 'yes"'])
 })
 
+test('a stray quote does not swallow the opening of a later text in quotes', () => {
+  const { messages } = parse('2026/3/5(木)\n9:00\tA\t"so\n9:01\tB\t"""\nyes"\n9:02\tA\t"one\ntwo"\n')
+  expect(messages.map(({ text }) => text)).toEqual(['"so', '"\nyes', 'one\ntwo'])
+})
+
 test('two desktop names that begin alike are told apart', () => {
   const lines = Array.from({ length: 60 }, (_, index) => `10:00 Mary ${index % 2 ? 'Ann' : 'Jo'} word${index} more`)
   const { messages } = parse(`2026.03.05 Thursday\n${lines.join('\n')}`)
@@ -79,8 +84,10 @@ test('whatever was said comes back from either phone layout, with its speaker an
           speaker,
           text,
         }))
-      // A text that opens a quotation and is not wrapped cannot always be told from one that is.
-      fc.pre(messages.every(({ text }) => !text.startsWith('"') || (wraps && text.includes('\n'))))
+      // These cannot be told from one wrapped text: an unwrapped one that opens a quote, and a line that then closes it.
+      const bare = messages.flatMap(({ text }) => (wraps && text.includes('\n') ? [] : text))
+      const opening = bare.findIndex((text) => text.startsWith('"'))
+      fc.pre(opening < 0 || !/"$/m.test(bare.slice(opening).join('\n').slice(1)))
       const written = (text) => (wraps && text.includes('\n') ? `"${text.replaceAll('"', '""')}"` : text)
       const days = [...Map.groupBy(messages, ({ at }) => at.slice(0, 10))].flatMap(([day, own]) => [
         '',

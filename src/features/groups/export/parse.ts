@@ -1,4 +1,5 @@
 import { Problem } from '../../../core/i18n.ts'
+import { decodeFile } from '../../../core/text/decode.ts'
 import { type DateLine, type DateOrder, dateLineOf, settleDates, timeOf } from './dates.ts'
 import { namesOf } from './names.ts'
 import { problems } from './problems.ts'
@@ -34,10 +35,9 @@ const TITLES = [
 const HEADER_LINES = 20
 
 function linesOf(bytes: Uint8Array): string[] {
-  const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8'
   let text: string
   try {
-    text = new TextDecoder(encoding, { fatal: true }).decode(bytes)
+    text = decodeFile(bytes)
   } catch {
     throw new Problem(problems.notText)
   }
@@ -70,6 +70,8 @@ function unwrap(lines: readonly string[], start: number, first: string): { text:
     const single = part.replaceAll('""', '').trimEnd()
     if (!single.includes('"')) continue
     if (end === start || single.indexOf('"') !== single.length - 1) return undefined
+    // All that this line's own message has is an opening quote, so the first one was a stray.
+    if (/^[^\t]*\t"+$/.test(timeOf(part.trimEnd())?.rest ?? '')) return undefined
     return { text: parts.join('\n').trimEnd().slice(0, -1).replaceAll('""', '"'), end }
   }
   return undefined
