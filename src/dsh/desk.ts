@@ -6,6 +6,7 @@ import { isConfined, ownReach, RELAYED, rootIdOf } from './ids.ts'
 import { botModel, listModels, modelIn } from './models.ts'
 import type { Opener } from './opener.ts'
 import type { Pool } from './pool.ts'
+import { saveSession } from './saving.ts'
 import type { Context, SessionEvent } from './types.ts'
 
 /** Each title is read from its session's log. */
@@ -70,7 +71,7 @@ export function createDesk(
     retitle: (spec) =>
       pool.use(spec, async ({ session }) => {
         await ctx.get('sessionTitle')?.rename(session, spec.title)
-        await ctx.sessions.flush(session)
+        await saveSession(ctx, session)
       }),
     permission: (spec, name) =>
       pool.use(spec, async ({ session }) => {
@@ -78,7 +79,7 @@ export function createDesk(
         if (!presets) return undefined
         if (name) {
           presets.set(session, name)
-          await ctx.sessions.flush(session)
+          await saveSession(ctx, session)
         }
         return { names: presets.names, current: presets.current('events' in session ? session.events : session) }
       }),

@@ -21,6 +21,7 @@ import { Pool } from './pool.ts'
 import { createPorts } from './ports/index.ts'
 import { pictureBlocks } from './ports/media.ts'
 import { routeQuestions } from './questions.ts'
+import { saveSession } from './saving.ts'
 import type { Agent, Context, ModelChoice, Services, UserMessage } from './types.ts'
 import { sealedShell } from './walls/shell.ts'
 import type { Walls } from './walls/walls.ts'
@@ -83,8 +84,7 @@ export function createHarness(
         // Words that a stopped turn never read would otherwise slip into the next.
         if (end.kind !== 'cut-off') for (const extra of added) agent.inbox.remove(extra)
         // A turn that a full disk cut off cannot go on before there is room.
-        if (end.kind === 'cut-off')
-          await onceThereIsRoom(tasks, () => ctx.sessions.flush(agent.session)).catch(() => {})
+        if (end.kind === 'cut-off') await onceThereIsRoom(tasks, () => saveSession(ctx, agent.session)).catch(() => {})
         return end
       }
       try {
@@ -98,7 +98,7 @@ export function createHarness(
 
     async save(sessionId) {
       const session = ctx.sessions.get(sessionId)
-      if (session) await ctx.sessions.flush(session)
+      if (session) await saveSession(ctx, session)
     },
 
     // With the agent open, dsh reads the log from memory. Otherwise it would first list every stored session.

@@ -6,6 +6,7 @@ import { isOutOfRoom } from '../core/room.ts'
 import type { Tasks } from '../core/tasks.ts'
 import { hasBackgroundWork } from './background.ts'
 import type { Opener } from './opener.ts'
+import { saveSession } from './saving.ts'
 import type { Agent, AgentHandle, Context } from './types.ts'
 
 const TRIM_AFTER_MS = 250
@@ -92,7 +93,7 @@ export class Pool {
       if (!handle) return
       const { agent } = handle
       // dsh cannot open a session again that was disposed with part of its log unwritten.
-      const isUnsaved = await this.#ctx.sessions.flush(agent.session).then(() => false, isOutOfRoom)
+      const isUnsaved = await saveSession(this.#ctx, agent.session).then(() => false, isOutOfRoom)
       if (!this.#idle.has(id) || this.#tasks.signal.aborted) return
       // Disposing would abort a turn typed at the desk, or end the background work that a chat is waiting for.
       if (

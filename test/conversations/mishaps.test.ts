@@ -84,6 +84,28 @@ describe.runIf(process.platform === 'linux')('with no room on the disk', () => {
     expect(model.about('unsaved')).toHaveLength(1)
   })
 
+  test('a session that is opened meanwhile works afterwards', async () => {
+    const mei = world.member('telegram')
+    await mei.ask('my cat is Tofu')
+    await later(async () => (await world.probe('census')).agents === 0, 11 * MINUTE)
+    const held = gate()
+    const hand = telegram.hand.bind(telegram)
+    using download = vi.spyOn(telegram, 'hand').mockImplementation((...args) => held.opened.then(() => hand(...args)))
+    await mei.sendFile({ kind: 'file', name: 'a.pdf', bytes: pdf(), caption: 'reopened' })
+    await eventually(() => download.mock.calls.length, 'the download')
+    {
+      using _full = limitFiles(world.dsh)
+      held.open()
+      await later(async () => (await world.probe('census')).agents === 1)
+      for (let tries = 0; tries < 10; tries++) await world.advance(1000)
+    }
+    await later(() => mei.texts.some((text) => text.includes('reopened')))
+    await world.probe('load', false)
+    await world.probe('load', true)
+    await mei.ask('who is my cat?')
+    expect((await model.asked('who is my cat?')).raw).toMatch(/Tofu.*reopened/)
+  })
+
   test('a paragraph that could not go ahead comes with the rest', async () => {
     const mei = world.member('wechat')
     const [begin, end] = [gate(), gate()]

@@ -23,6 +23,7 @@ const PATIENCE_MS = 120_000
 const TICK_MS = 100
 /** What the bot's clock gains at each tick, so that its retries and time limits come round within a run. */
 const HURRY_MS = 300
+const STUCK_TICKS = 1200
 const FAULTS = ['500', 'drop', 'lose', 'hang', 'rate limit', 'disconnect']
 /** With the first, the database goes on for a while in the room that its journal already has. The second stops all at once. */
 const DISK_FAULTS = [
@@ -201,6 +202,7 @@ class Torture {
     const open = this.#open
     /** The newest message at each kill. */
     const cut = []
+    let lastKill = 0
     // A turn may be killed twice. On a slow machine it would otherwise be killed until the bot rightly gave up on it.
     const hasRecovered = () =>
       this.query(`SELECT 1 FROM messages WHERE ended_at IS NULL AND id <= ${cut.at(-2) ?? 0}`).length === 0
@@ -228,6 +230,8 @@ class Torture {
         this.#nudge.resolve()
         this.#nudge = Promise.withResolvers()
       }
+      // A kill would set them going again, and hide it.
+      if (tick - lastKill > STUCK_TICKS && !hasRecovered()) throw new Error('Turns are stuck')
       // Most full disks are left to end by themselves.
       const luck = this.#random('aim', kills.due.length)
       if ((luck < 0.25 || !open.has('disk')) && hasRecovered() && kills.take()) {
@@ -243,6 +247,7 @@ class Torture {
           `SELECT max(id) AS newest, total(state = 'running') AS running FROM messages`,
         )
         cut.push(newest)
+        lastKill = tick
         this.count('kill -9')
         if (running) this.count('kill -9 with turns running')
         await world.dsh.end('SIGKILL')
