@@ -4,6 +4,7 @@ import { isOutOfRoom } from '../../src/core/room.ts'
 import { strings as turnStrings } from '../../src/core/turns/strings.ts'
 
 const NOTICES = [...Object.values(turnStrings.failures), turnStrings.cutOff, turnStrings.empty].map(({ en }) => en)
+const RUN_ON = /.\d{4}-\d\d-\d\dT[\d:.]+Z (info|warn|error) /
 const ROWS = `SELECT messages.*, chats.remote_id AS chat, thread, platform,
     EXISTS (SELECT 1 FROM outbox WHERE message_id = messages.id AND outbox.state = 'uncertain') AS uncertain
   FROM messages JOIN chats ON chats.id = chat_id JOIN accounts ON accounts.id = account_id ORDER BY messages.id`
@@ -15,7 +16,8 @@ export const namesIn = (text, kind = 'msg') => [...new Set(text.match(new RegExp
 export function* judge(run) {
   const { world, chats } = run
   const effects = world.path('user', 'effects.txt')
-  const done = existsSync(effects) ? readFileSync(effects, 'utf8').trim().split(/\s+/) : []
+  // A full disk can cut a line short, here and in the log, and the next then runs on from it.
+  const done = (existsSync(effects) && readFileSync(effects, 'utf8').match(/msg\d+x\d+(?=\.)/g)) || []
   run.count('tool effects', done.length)
   for (const [index, name] of done.entries()) if (done.indexOf(name) < index) yield `the tool ran twice for ${name}`
   const rows = run.query(ROWS)
@@ -29,7 +31,7 @@ export function* judge(run) {
   // A process cannot know of a Retry-After that was given to the one before it, or to a call still on its way.
   const violations = world.simulators.flatMap((simulator) => simulator.violations.splice(0))
   yield* violations.filter((violation) => !violation.endsWith('waits for Retry-After'))
-  yield* (world.logs().match(/^.*Z error .*$/gm) ?? []).filter((line) => !isOutOfRoom(line))
+  yield* (world.logs().match(/^.*Z error .*$/gm) ?? []).filter((line) => !isOutOfRoom(line) && !RUN_ON.test(line))
 }
 
 function* judgeIntake(run, { said, role }, rows) {

@@ -134,7 +134,7 @@ class Torture {
     const jobs = names.filter((job) => prompt.includes(`do ${job}.`))
     if (jobs.length > 0 && !acted) {
       for (const job of jobs) this.ordered.add(job)
-      const command = `echo ${jobs.join(' ')} >> effects.txt && echo noted`
+      const command = `echo ${jobs.join('. ')}. >> effects.txt && echo noted`
       return calls('bash', { command, description: 'Note it' }, { after })
     }
     if (luck < 0.03 || (luck < 0.09 && !this.#stumbled.has(name))) {
