@@ -16,6 +16,7 @@ import { Tasks } from './core/tasks.ts'
 import type { Host } from './dsh/host.ts'
 import { features } from './features/index.ts'
 import { createServices } from './features/push/services.ts'
+import { importer } from './importer/index.ts'
 
 /** dsh gives all of its plugins five seconds to unload. */
 const GRACE_MS = 3 * SECOND
@@ -55,7 +56,7 @@ function startBot({ host, paths, config, log, tell }: Setting, cleanups: (() => 
     () => store.close(),
     () => Promise.all([tasks.stop(GRACE_MS), harness.close(), bot.webhooks.close()]),
   )
-  for (const feature of features) feature.start(bot)
+  for (const feature of [...features, importer]) feature.start(bot)
   bot.accounts.onHealth(({ name, health }) => {
     if (health.state === 'failed')
       console.error(`dsh-parley: ${name}: ${log.redact(health.problem[config.settings.language])}`)

@@ -1,5 +1,4 @@
 import type { Feature } from '../core/bot.ts'
-import { importer } from '../importer/index.ts'
 import { access } from './access/index.ts'
 import { alerts } from './alerts/index.ts'
 import { approvals } from './approvals/index.ts'
@@ -63,6 +62,5 @@ export const features: readonly Feature[] = [
   tunnel,
   doctor,
   live,
-  importer,
   setup,
 ]
