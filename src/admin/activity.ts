@@ -43,11 +43,8 @@ export function heldChats({ accounts, outbox, chats, people }: Bot): HeldChat[] 
 }
 
 /** If the platform still refuses them, they are held again. */
-export function retryHeld({ store, accounts, chats, outbox }: Bot, chat: number): void {
-  const held = db.updateTable('outbox').where('chat_id', '=', chat).where('state', '=', 'held')
-  store.run(held.set({ state: 'waiting', reason: null }))
-  const account = accounts.get(chats.get(chat).account_id)
-  if (account) outbox.resume(account)
+export function retryHeld({ chats, outbox }: Bot, chat: number): void {
+  outbox.release(chats.get(chat))
 }
 
 export function discardHeld({ chats, outbox }: Bot, chat: number): void {

@@ -419,7 +419,7 @@ describe('the connection', () => {
 test("loading Discord's SDKs leaves the process's dispatcher alone", () => {
   const chunks = readdirSync(join(root, 'lib'))
     .map((name) => join(root, 'lib', name))
-    .filter((path) => path.endsWith('.js') && readFileSync(path, 'utf8').includes('node_modules/@discordjs/'))
+    .filter((path) => path.endsWith('.js') && /DiscordAPIError|WebSocketShard/.test(readFileSync(path, 'utf8')))
   expect(chunks).not.toEqual([])
   const script = `
     const key = Symbol.for('undici.globalDispatcher.1')

@@ -47,7 +47,11 @@ const folderOf = ({ id }) =>
   world.path('parley', 'chats', query('SELECT folder FROM chats WHERE remote_id = ?', id)[0].folder)
 
 /** The bot does not expect a second writer, so this waits until it is idle. */
-const change = (sql, ...values) => world.settled().then(() => query(sql, ...values))
+async function change(sql, ...values) {
+  await world.settled()
+  await eventually(() => query("SELECT key FROM state WHERE scope = 'unsaved-answers'").length === 0)
+  return query(sql, ...values)
+}
 const link = (one, other) =>
   change(
     'UPDATE contacts SET person_id = (SELECT person_id FROM contacts WHERE remote_id = ?) WHERE remote_id = ?',

@@ -110,6 +110,11 @@ export class Outbox {
     queue?.pace.excuseNext()
     if (!this.hasUnsent(chat)) return
     if (queue) queue.notBefore = 0
+    this.release(chat)
+  }
+
+  /** Tries again what is held. */
+  release(chat: Chat): void {
     this.#bubbles.updateUnsent(chat, { state: 'waiting', reason: null }, 'held')
     this.#wake(chat.id)
   }
