@@ -122,8 +122,8 @@ test('Discord is connected, stopped, and logged in again with a new token', asyn
   await panel.click('Try again')
   await paste(panel, { 'Bot token': discord.token })
   await panel.shows('Discord accepted the token')
-  expect(accounts().discord).toMatchObject(discord.account())
   await world.account('discord', 'receiving')
+  expect(accounts().discord).toMatchObject(discord.account())
   await panel.root.locator('.pl-good', { hasText: 'The bot is receiving' }).waitFor()
   // The answer from before says nothing about this login.
   expect(await panel.root.locator('.pl-checks').innerText()).toContain('Say hello')
