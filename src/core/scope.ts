@@ -52,9 +52,9 @@ const unknownContact = {
   ko: '그런 사용자나 그룹이 없습니다.',
 }
 
-export function contactOf({ store, accounts, people }: Bot, ref: z.output<typeof contactRef>): Contact {
+export function contactOf({ accounts, people }: Bot, ref: z.output<typeof contactRef>): Contact {
   const find = (): Contact | undefined => {
-    if (typeof ref === 'number') return store.get(db.selectFrom('contacts').selectAll().where('id', '=', ref))
+    if (typeof ref === 'number') return people.numbered(ref)
     const account = accounts.named(ref.account)
     if (!account) return undefined
     const kind = (['group', 'person'] as const).find(

@@ -114,8 +114,8 @@ export class Policy {
       applied = new Set()
       this.#applied.set(agent, applied)
     }
-    for (const tool of this.#toolsAt(reach, agent.session.id)) {
-      if (applied.has(tool.name)) continue
+    for (const tool of this.#toolsAt(reach)) {
+      if (applied.has(tool.name) || tool.offered?.(agent.session.id) === false) continue
       applied.add(tool.name)
       register(tools, tool)
     }
@@ -137,12 +137,9 @@ export class Policy {
     return reaches.includes('host') && !reaches.includes('desk')
   }
 
-  #toolsAt(reach: Reach, session: string): ToolDefinition[] {
+  #toolsAt(reach: Reach): ToolDefinition[] {
     return [...this.#tools.values()].filter(
-      (tool) =>
-        tool.reaches.includes(reach) &&
-        !(reach === 'host' && tool.reaches.includes('desk')) &&
-        (tool.offered?.(session) ?? true),
+      (tool) => tool.reaches.includes(reach) && !(reach === 'host' && tool.reaches.includes('desk')),
     )
   }
 }

@@ -51,6 +51,11 @@ export class People {
     return this.#bot.store.one(byId(id))
   }
 
+  /** For a number that came from outside. */
+  numbered(id: number): Contact | undefined {
+    return this.#bot.store.get(byId(id))
+  }
+
   find(account: Account, kind: Kind, remoteId: string): Contact | undefined {
     return this.#bot.store.get(byRemoteId(account.id, kind, remoteId))
   }

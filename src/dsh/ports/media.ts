@@ -54,7 +54,7 @@ function hidePicturesFromTextModels(ctx: Context): void {
     'llm/stream',
     (request, next) => {
       const isOurs = request.sessionId && reachOf(ctx, ctx.agents.get(request.sessionId))
-      return isOurs && hasPicture(request.messages.flatMap(({ content }) => content)) ? adapted(request, next) : next()
+      return isOurs && request.messages.some(({ content }) => hasPicture(content)) ? adapted(request, next) : next()
     },
     { global: true },
   )

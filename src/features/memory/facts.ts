@@ -2,7 +2,7 @@ import type { Generated, Selectable } from 'kysely'
 import type { Bot } from '../../core/bot.ts'
 import { scopeOf } from '../../core/scope.ts'
 import { scrubAfterCommit } from '../../core/store/scrub.ts'
-import { db } from '../../core/store/store.ts'
+import { db, prepared } from '../../core/store/store.ts'
 import type { Contact, Reach, Tables } from '../../core/store/tables.ts'
 import { fold } from '../../core/text/words.ts'
 import { section } from './settings.ts'
@@ -43,6 +43,8 @@ const migrations = [
   `,
 ]
 
+const keptFor = prepared((contact: number) => db.selectFrom('facts').selectAll().where('contact_id', '=', contact))
+
 export const isSame = (a: string, b: string): boolean => fold(a) === fold(b)
 
 /** Whether a fact in a group is about `member`. An export has only names to go by. */
@@ -62,10 +64,10 @@ export class Facts {
   seenFrom(place: Contact, reach: Reach): Fact[] {
     const { store, clock } = this.#bot
     const { contacts, reaches } = scopeOf(store, place, reach)
-    const rows = db.selectFrom('facts').selectAll().where('contact_id', 'in', contacts).where('reach', 'in', reaches)
-    return store
-      .all(rows.orderBy('updated_at', 'desc').orderBy('id', 'desc'))
-      .filter(({ expires_at }) => expires_at === null || expires_at > clock.now())
+    return contacts
+      .flatMap((contact) => store.all(keptFor(contact)))
+      .filter(({ reach, expires_at }) => reaches.includes(reach) && (expires_at === null || expires_at > clock.now()))
+      .sort((a, b) => b.updated_at - a.updated_at || b.id - a.id)
   }
 
   /** Those of them that are about one subject. */
