@@ -13,6 +13,8 @@ export interface SessionSpec {
   /** `new`: the id was just made. `unused`: it may or may not be stored. `used`: it holds a conversation. */
   readonly age: 'new' | 'unused' | 'used'
   readonly model?: ModelChoice | undefined
+  /** Whether more is waiting for it, so that its agent is not idle although nothing is running. */
+  hasWork?(): boolean
 }
 
 /** `overtime` is the whole turn's limit, and `unbound` a bound session that cannot be found. */

@@ -22,7 +22,7 @@ export class Pool {
   /** Agents that we opened, and so may dispose. One that the web UI opened is only borrowed. */
   readonly #handles = new Map<string, AgentHandle>()
   /** Those not in use, longest idle first. */
-  readonly #idle = new Map<string, Cancel>()
+  readonly #idle = new Map<string, { readonly spec: SessionSpec; readonly cancel: Cancel }>()
   readonly #closing = new Map<string, Promise<void>>()
   readonly #opening = new Map<string, Promise<Agent>>()
   #trimming = false
@@ -46,7 +46,7 @@ export class Pool {
       await this.#closing.get(id)
       return await work(await (this.#opening.get(id) ?? this.#ctx.agents.get(id) ?? this.#open(spec)))
     } finally {
-      if (this.#handles.has(id)) this.#park(id)
+      if (this.#handles.has(id)) this.#park(spec)
       this.#trimSoon()
     }
   }
@@ -65,29 +65,29 @@ export class Pool {
 
   /** Not at once: the answer that has just been written should leave first. */
   #trimSoon(): void {
-    const excess = (): string[] => [...this.#idle.keys()].slice(0, -this.#config.settings.agents.maxIdle)
-    if (this.#trimming || excess().length === 0) return
+    const { maxIdle } = this.#config.settings.agents
+    if (this.#trimming || this.#idle.size <= maxIdle) return
     this.#trimming = true
     this.#tasks.clock.after(TRIM_AFTER_MS, () => {
       this.#trimming = false
-      for (const id of excess()) this.#release(id)
+      const unwanted = [...this.#idle.values()].filter(({ spec }) => !spec.hasWork?.())
+      for (const { spec } of unwanted.slice(0, -maxIdle)) this.#release(spec)
     })
   }
 
   #unpark(id: string): void {
-    this.#idle.get(id)?.()
+    this.#idle.get(id)?.cancel()
     this.#idle.delete(id)
   }
 
-  #park(id: string): void {
-    this.#unpark(id)
-    this.#idle.set(
-      id,
-      this.#tasks.clock.after(this.#config.settings.agents.idleMinutes * MINUTE, () => this.#release(id)),
-    )
+  #park(spec: SessionSpec): void {
+    const { idleMinutes } = this.#config.settings.agents
+    this.#unpark(spec.id)
+    this.#idle.set(spec.id, { spec, cancel: this.#tasks.clock.after(idleMinutes * MINUTE, () => this.#release(spec)) })
   }
 
-  #release(id: string): void {
+  #release(spec: SessionSpec): void {
+    const { id } = spec
     this.#tasks.run(`releasing ${id}`, async () => {
       const handle = this.#handles.get(id)
       if (!handle) return
@@ -102,7 +102,7 @@ export class Pool {
         agent.inbox.nextTurn.length > 0 ||
         hasBackgroundWork(this.#ctx, agent)
       )
-        return this.#park(id)
+        return this.#park(spec)
       this.#dispose(id, handle)
     })
   }

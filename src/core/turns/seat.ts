@@ -53,7 +53,7 @@ export class Seat {
   }
 
   #spec(): SessionSpec {
-    const { chats, outbox, people, accounts } = this.#bot
+    const { chats, outbox, people, accounts, conversations } = this.#bot
     const { dsh_id: id, reach, cwd, used, name } = this.session
     if (reach === 'host' && !isFolder(cwd)) throw new SessionLost('its working folder is gone')
     const isNew = chats.takeUnopened(this.session)
@@ -65,6 +65,14 @@ export class Seat {
     // A member's choice of name alone could pass for one of the owner's own sessions.
     const title = !name ? place : reach === 'host' ? name : `${place} · ${name}`
     const age = isNew ? 'new' : used ? 'used' : 'unused'
-    return { id, reach, cwd, title, age, model: modelOf(this.session) }
+    return {
+      id,
+      reach,
+      cwd,
+      title,
+      age,
+      model: modelOf(this.session),
+      hasWork: () => conversations.isBusy(this.session),
+    }
   }
 }
