@@ -45,49 +45,45 @@ async function roundTrips(people, count) {
 
 const unmetered = { limits: { memberPerMinute: 10_000 } }
 
-export const roundTrip = (stage) =>
-  stage.with('floor', (bare) =>
-    stage.with(
-      'ours',
-      async (world) => {
-        const [floor, owner, member] = await roundTrips(
-          [bare.member('wechat'), world.owner('wechat'), world.member('wechat')],
-          60,
-        )
-        const [ownerFirst, memberFirst] = world.model.requests
-        const sessions = Object.values(Object.groupBy(world.model.requests, ({ session }) => session))
-        const head = ({ body }, count) => JSON.stringify([body.tools, body.messages.slice(0, count)])
-        const appends = sessions.flatMap((all) =>
-          all.slice(1).map((next, index) => head(next, all[index].body.messages.length) === head(all[index])),
-        )
-        const calls = world.model.requests.length
-        await world.advance(24 * 3600_000)
-        await sleep(1000)
-        const idle = world.model.requests.length - calls
-        return [
-          ratio('Round trip with an instant model, owner', floor, owner, 1.25, ms),
-          ratio('The same, member', floor, member, 0.8, ms),
-          margin('First request to the model, owner', bare.model.requests[0].bytes, ownerFirst.bytes, 6000, kb),
-          ['The same, member', '', kb(memberFirst.bytes), '≤ 8 KB', memberFirst.bytes <= 8000],
-          [
-            'Requests that only append to the one before',
-            '',
-            `${appends.filter(Boolean).length} of ${appends.length}`,
-            'all',
-            appends.every(Boolean),
-          ],
-          [
-            'Model calls for one message; for an idle day',
-            '',
-            `${calls / 140}; ${idle}`,
-            '1; 0',
-            calls === 140 && idle === 0,
-          ],
-        ]
-      },
-      unmetered,
-    ),
+export async function roundTrip(stage) {
+  await using plain = await stage.open('floor')
+  await using bare = await stage.open('bare')
+  await using world = await stage.open('ours', unmetered)
+  const [floor, least, owner, member] = await roundTrips(
+    [plain.member('wechat'), bare.member('wechat'), world.owner('wechat'), world.member('wechat')],
+    60,
   )
+  const [ownerFirst, memberFirst] = world.model.requests
+  const sessions = Object.values(Object.groupBy(world.model.requests, ({ session }) => session))
+  const head = ({ body }, count) => JSON.stringify([body.tools, body.messages.slice(0, count)])
+  const appends = sessions.flatMap((all) =>
+    all.slice(1).map((next, index) => head(next, all[index].body.messages.length) === head(all[index])),
+  )
+  const calls = world.model.requests.length
+  await world.advance(24 * 3600_000)
+  await sleep(1000)
+  const idle = world.model.requests.length - calls
+  return [
+    ratio('Round trip with an instant model, owner', floor, owner, 1.25, ms),
+    ratio('The same, member', floor, member, 0.8, ms, least),
+    margin('First request to the model, owner', plain.model.requests[0].bytes, ownerFirst.bytes, 6000, kb),
+    ['The same, member', '', kb(memberFirst.bytes), '≤ 8 KB', memberFirst.bytes <= 8000],
+    [
+      'Requests that only append to the one before',
+      '',
+      `${appends.filter(Boolean).length} of ${appends.length}`,
+      'all',
+      appends.every(Boolean),
+    ],
+    [
+      'Model calls for one message; for an idle day',
+      '',
+      `${calls / 140}; ${idle}`,
+      '1; 0',
+      calls === 140 && idle === 0,
+    ],
+  ]
+}
 
 const text = Array.from({ length: 10 }, () => 'Some words in a sentence. '.repeat(12).slice(0, 298)).join('\n\n')
 
