@@ -131,8 +131,7 @@ export async function newUsers(stage) {
   const results = await stage.byTurns(
     3,
     async (world) => {
-      // V8 gives back what starting took after some eight quiet seconds.
-      await sleep(15_000)
+      await sleep(2000)
       const idle = memoryOf(world)
       await world.member('wechat').ask('warm up')
       world.model.delayMs = 1000
