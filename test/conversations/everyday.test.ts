@@ -2,6 +2,7 @@ import { afterAll, afterEach, describe, expect, test } from 'vitest'
 import { callService, installCompanion } from '../simulators/companion.ts'
 import { Gadgets } from '../simulators/gadgets.ts'
 import { calls, fails, gate, says } from '../simulators/model.ts'
+import { untilNext } from '../support/day.ts'
 import { sharedWorld } from '../support/worlds.ts'
 
 const MINUTE = 60_000
@@ -25,10 +26,6 @@ const inGroup = async (from, text) => {
   return family.next()
 }
 
-/** Until that time next comes round in Taipei. */
-function untilNext(hour, minute, now) {
-  return DAY - ((now + (8 * 60 - hour * 60 - minute) * MINUTE) % DAY)
-}
 const advanceTo = (hour, minute) => world.advance(untilNext(hour, minute, world.clock.now()))
 
 afterEach(() => {

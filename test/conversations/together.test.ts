@@ -2,6 +2,7 @@
 import { globSync, mkdirSync, writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { calls, gate, says } from '../simulators/model.ts'
+import { untilNext } from '../support/day.ts'
 import { eventually } from '../support/dsh.ts'
 import { png } from '../support/files.ts'
 import { attempt } from '../support/tools.ts'
@@ -9,6 +10,7 @@ import { sharedWorld } from '../support/worlds.ts'
 
 const world = sharedWorld({
   configure(config, world) {
+    world.clock.offset = untilNext(12, 0, Date.now())
     mkdirSync(world.path('user', 'memes'))
     for (let index = 0; index < 40; index++)
       writeFileSync(world.path('user', 'memes', `a_cat_in_mood_${index}.png`), png())
