@@ -1,10 +1,10 @@
-import type { Clock } from '../clock.ts'
+import type { Clock } from './clock.ts'
 
 const WIDTH = 2
 
 /**
- * Lets turns begin a few at a time. Getting a request to the model is work for the one event loop: a crowd that did
- * it in step would all be answered last, and would keep webhooks waiting meanwhile.
+ * Lets turns, or sends, begin a few at a time. Getting a request out is work for the one event loop: a crowd that did
+ * it in step would all be served last, and would keep webhooks waiting meanwhile.
  */
 export class Ramp {
   readonly #clock: Clock
@@ -35,7 +35,7 @@ export class Ramp {
     return leave
   }
 
-  /** Resolves once no turn is waiting to begin. */
+  /** Resolves once nothing is waiting to begin. */
   async cleared(): Promise<void> {
     if (this.#waiting.length > 0) await new Promise<void>((resolve) => this.#bystanders.push(resolve))
   }
