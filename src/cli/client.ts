@@ -1,6 +1,8 @@
 import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { openSync, readFileSync } from 'node:fs'
 import type { IncomingMessage } from 'node:http'
+import { createConnection, type Socket } from 'node:net'
 import { join } from 'node:path'
 import { json } from 'node:stream/consumers'
 import { setTimeout } from 'node:timers/promises'
@@ -17,21 +19,34 @@ import { strings } from './strings.ts'
 // Importing it would read all of its exports, which loads Node's WebSocket client and costs `status` 50 ms.
 const { request } = process.getBuiltinModule('node:http')
 
+/** No bot listens, or the one that did is stopping. */
+const ABSENT = new Set<unknown>(['ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'EPIPE'])
+
 export type Client = <Name extends keyof Api>(
   name: Name,
   ...input: Parameters<Api[Name]>
 ) => Promise<Awaited<ReturnType<Api[Name]>>>
 
+async function exchange(socket: Socket, tokenFile: string, name: string, input: unknown): Promise<unknown> {
+  await once(socket, 'connect')
+  // Read only now: a bot that is starting writes its token just before it listens.
+  const headers = { authorization: `Bearer ${readFileSync(tokenFile, 'utf8')}` }
+  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    request({ createConnection: () => socket, method: 'POST', path: `/${name}`, headers }, resolve)
+      .on('error', reject)
+      .end(JSON.stringify(input))
+  })
+  return json(response)
+}
+
 export function clientFor(home: string): Client {
-  const socketPath = socketOf(pathsOf(home))
+  const paths = pathsOf(home)
+  const path = socketOf(paths)
   return async (name, ...[input]) => {
-    const headers = { authorization: `Bearer ${readFileSync(pathsOf(home).token, 'utf8')}` }
-    const response = await new Promise<IncomingMessage>((resolve, reject) => {
-      request({ socketPath, method: 'POST', path: `/${name}`, headers, agent: false }, resolve)
-        .on('error', reject)
-        .end(JSON.stringify(input ?? {}))
-    })
-    const reply = (await json(response)) as Reply<never>
+    const socket = createConnection(path)
+    const reply = (await exchange(socket, paths.token, name, input ?? {}).finally(() =>
+      socket.destroy(),
+    )) as Reply<never>
     if ('problem' in reply) throw new Problem(reply.problem)
     return reply.value
   }
@@ -41,7 +56,7 @@ export async function isRunning(home: string): Promise<boolean> {
   try {
     return Boolean(await clientFor(home)('status'))
   } catch (error) {
-    if (errorCode(error) === 'ENOENT' || errorCode(error) === 'ECONNREFUSED') return false
+    if (ABSENT.has(errorCode(error))) return false
     throw error
   }
 }

@@ -18,12 +18,13 @@ async function converse(world, ...settings) {
   const account = `accounts.wechat=${JSON.stringify(world.config.accounts.wechat)}`
   const result = await world.parley('setup', '--yes', ...[account, ...settings].flatMap((pair) => ['--set', pair]))
   const pid = Number(/end process (\d+)/.exec(result.output)?.[1])
+  expect(pid, result.output).toBeGreaterThan(0)
   try {
     expect(result).toMatchObject(worked(/Saved/))
     expect(await world.owner('wechat').ask('hello')).toBe('echo: hello')
     return await world.parley('status')
   } finally {
-    if (pid) process.kill(pid, 'SIGTERM')
+    process.kill(pid, 'SIGTERM')
     await eventually(async () => /not running/.test((await world.parley('status')).output))
   }
 }
