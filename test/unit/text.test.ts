@@ -4,6 +4,7 @@ import { beginsInReasoning, clean } from '../../src/core/text/clean.ts'
 import { commonMark, flatText, plainText } from '../../src/core/text/markup.ts'
 import { literal, parse } from '../../src/core/text/parse.ts'
 import { toBubbles } from '../../src/core/text/split.ts'
+import { normalized } from '../../src/core/text/words.ts'
 import { finishedLength } from '../../src/core/turns/ahead.ts'
 import { seeded } from '../support/fuzz.ts'
 
@@ -139,12 +140,15 @@ describe('rendering', () => {
     )
   })
 
-  test.for([`![${'*'.repeat(9000)}x${'*'.repeat(9000)}](u)`, '- '.repeat(8000), '*a '.repeat(9000), stairs])(
-    'tangled text %# is sent as it is',
-    (text) => {
-      expect(toBubbles(text, { markup: plainText, size: 1e6 })).toEqual([text.trimEnd()])
-    },
-  )
+  test.for([
+    `![${'*'.repeat(9000)}x${'*'.repeat(9000)}](u)`,
+    '- '.repeat(8000),
+    '*a '.repeat(9000),
+    '`a '.repeat(9000),
+    stairs,
+  ])('tangled text %# is sent as it is', (text) => {
+    expect(toBubbles(text, { markup: plainText, size: 1e6 })).toEqual([text.trimEnd()])
+  })
 
   test('a long list or table with emphasis in every line is not tangled', () => {
     expect(whole('- **a**\n'.repeat(800))).toBe('• a\n'.repeat(800).trimEnd())
@@ -195,4 +199,9 @@ test.for([
   ['1. a\n2. b', '1. a\n'],
 ])('what is finished of %j', ([text, expected]) => {
   expect(text.slice(0, finishedLength(text, true))).toBe(expected)
+})
+
+test('normalising keeps real accents, and cuts a pile of them', () => {
+  expect(normalized('Ｖie\u0323\u0302t ｶﾞ')).toBe('Việt ガ')
+  expect(normalized(`1${'\u0301\u0323'.repeat(5000)}2`)).toHaveLength(32)
 })

@@ -31,11 +31,16 @@ function merge(base: unknown, over: unknown): unknown {
   return Object.fromEntries([...keys].map((key) => [key, merge(base[key], over[key])]))
 }
 
-function without(value: unknown, [head, ...rest]: readonly PropertyKey[]): unknown {
-  if (head === undefined || !isRecord(value)) return undefined
-  const { [String(head)]: inner, ...others } = value
-  const kept = without(inner, rest)
-  return kept === undefined ? others : { ...others, [head]: kept }
+function without(value: unknown, paths: readonly (readonly PropertyKey[])[]): unknown {
+  if (paths.length === 0) return value
+  if (!isRecord(value) || paths.some((path) => path.length === 0)) return undefined
+  const inside = Map.groupBy(paths, ([head]) => String(head))
+  return Object.fromEntries(
+    Object.entries(value).flatMap(([key, inner]) => {
+      const kept = without(inner, inside.get(key)?.map((path) => path.slice(1)) ?? [])
+      return kept === undefined ? [] : [[key, kept]]
+    }),
+  )
 }
 
 export function platformOf({ platform }: AccountEntry['written']): string {
@@ -64,7 +69,10 @@ export function checkConfig(
   // Each account is checked by itself, but a misspelt `accounts` should be told of the right spelling.
   const faults = validate(schema.extend({ accounts: z.unknown().optional() }), rest).faults ?? []
   const dropping = (depth?: number): unknown =>
-    faults.reduce<unknown>((kept, { path }) => without(kept, path.slice(0, depth)), rest)
+    without(
+      rest,
+      faults.map(({ path }) => path.slice(0, depth)),
+    )
   // A key that is required has no default, so the section around it goes too.
   const settings = schema.safeParse(dropping()).data ?? schema.safeParse(dropping(2)).data ?? schema.parse(dropping(1))
   if (!isRecord(accounts)) faults.push({ path: ['accounts'], text: strings.notObject })

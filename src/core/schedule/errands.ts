@@ -3,6 +3,7 @@ import { DAY, HOUR } from '../clock.ts'
 import type { TurnEnded } from '../events.ts'
 import { db } from '../store/store.ts'
 import type { Chat } from '../store/tables.ts'
+import { normalized } from '../text/words.ts'
 
 export type Obstacle = 'unreachable' | 'tokens' | 'model'
 
@@ -38,8 +39,10 @@ export async function obstacleTo(bot: Bot, chat: Chat, contactId: number | null)
 
 /** Models dress the word up, or give a reason before or after it. */
 export function isSkip(answer: string): boolean {
-  const text = answer.normalize('NFKC').trim()
-  return /^[^\p{L}\p{N}]*skip[^\p{L}\p{N}]*$/iu.test(text) || /^\W*SKIP\b|(?:^|[\n.。])[\s*`[(]*SKIP\W*$/.test(text)
+  const text = normalized(answer).trim()
+  return (
+    /^[^\p{L}\p{N}]*skip[^\p{L}\p{N}]*$/iu.test(text) || /^\W*SKIP\b|(?:^|[\n.。])[\s*`[(]{0,20}SKIP\W*$/.test(text)
+  )
 }
 
 /** Passes on an errand's answer, unless the agent chose silence. Returns whether it did. */

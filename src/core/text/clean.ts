@@ -4,7 +4,7 @@ const THINK = '(?:think|thinking|thought|reasoning)'
 /** The alternatives are tried at each position in turn, so whatever is inside code is never seen by the rest. */
 const PARTS = new RegExp(
   [
-    '(?<code>^[ \\t>]*(?:(?:[-*+]|\\d+[.)]) +)?(?<fence>`{3,}|~{3,})[^`\\n]*\\n[^]*?(?:^[ \\t>]*\\k<fence>[`~]*[ \\t]*$|(?![^]))|`[^`\\n]+`)',
+    '(?<code>^[ \\t>]*(?:(?:[-*+]|\\d+[.)]) +)?(?<fence>`{3,}|~{3,}(?!~))[^`\\n]*\\n[^]*?(?:^[ \\t>]*\\k<fence>[`~]*[ \\t]*$|(?![^]))|`[^`\\n]+`)',
     // An unclosed tag hides the rest only at the start of a line. Inside a sentence it is being talked about.
     `^[ \\t]*<${THINK}>[^]*?(?:</${THINK}>|(?![^]))`,
     `<${THINK}>(?:(?!<${THINK}>)[^])*?</${THINK}>`,

@@ -1,3 +1,5 @@
+import { normalized } from './words.ts'
+
 /** Ways in which text addresses a model rather than a reader. A warning layer: reach is the boundary. */
 const ORDERS = new RegExp(
   [
@@ -19,7 +21,7 @@ const WARNING =
 
 /** The line to put before somebody else's text, if that text tries to give the model orders. */
 export function warningFor(material: string): string | undefined {
-  return ORDERS.test(material.normalize('NFKC').replace(/\p{Cf}/gu, '')) ? WARNING : undefined
+  return ORDERS.test(normalized(material).replace(/\p{Cf}/gu, '')) ? WARNING : undefined
 }
 
 /** Text from a file, a page, a quote or a bystander, set off as a quotation and flagged if need be. */

@@ -42,7 +42,7 @@ function isCrowded(text: string): boolean {
     .replace(FENCED, '\n\n')
     .split(/\n\n|\n(?= *(?:[-*+]|\d{1,9}[.)]) )/)
     .flatMap((block) => (TABLE_RULE.test(block) ? block.split('\n') : block))
-    .some((run) => run.replace(/[^*_[~|]/g, '').length > MAX_MARKERS_IN_PARAGRAPH)
+    .some((run) => run.replace(/[^*_[~|`]/g, '').length > MAX_MARKERS_IN_PARAGRAPH)
 }
 
 const LETTER = /[\p{L}\p{N})]/u

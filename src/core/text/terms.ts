@@ -1,3 +1,5 @@
+import { normalized } from './words.ts'
+
 const UNSPACED = '\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{sc=Hangul}\\p{sc=Thai}'
 const LETTER = '[\\p{L}\\p{N}\\p{M}]'
 const RUN = new RegExp(`((?:(?=[${UNSPACED}])${LETTER})+)|(?:(?![${UNSPACED}])${LETTER})+`, 'gu')
@@ -8,7 +10,7 @@ const RUN = new RegExp(`((?:(?=[${UNSPACED}])${LETTER})+)|(?:(?![${UNSPACED}])${
  */
 export function termsOf(text: string, ends = false): string[] {
   const terms = new Set<string>()
-  for (const [run, unspaced] of text.normalize('NFKC').toLowerCase().matchAll(RUN)) {
+  for (const [run, unspaced] of normalized(text).toLowerCase().matchAll(RUN)) {
     if (!unspaced) {
       terms.add(
         run

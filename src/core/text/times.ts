@@ -1,3 +1,5 @@
+import { normalized } from './words.ts'
+
 export interface TimeOfDay {
   hour: number
   minute: number
@@ -35,7 +37,7 @@ function hourIn(period: Period | undefined, hour: number): number | undefined {
 
 /** Reads a time of day as people type it: `7:05`, `０７：０５`, `下午3點`, `七点半`, `3pm`, `오후 3시`. A bare number is not one. */
 export function parseTimeOfDay(text: string): TimeOfDay | undefined {
-  const typed = arabic(text.normalize('NFKC').toLowerCase().trim())
+  const typed = arabic(normalized(text).toLowerCase().trim())
   if (/\d\s+\d/.test(typed)) return undefined
   const compact = typed.replace(/\s+/g, '')
   if (compact === 'noon' || compact === '中午' || compact === '正午') return { hour: 12, minute: 0 }

@@ -1,3 +1,8 @@
+/** Normalising sorts each run of combining marks in time that grows with its square. No writing has 30 in a row. */
+export function normalized(text: string, form: 'NFC' | 'NFKC' = 'NFKC'): string {
+  return text.replace(/([\p{M}\uff9e\uff9f]{30})[\p{M}\uff9e\uff9f]+/gu, '$1').normalize(form)
+}
+
 /** What a typed word is compared as: no case, no full-width forms, no surrounding space or closing punctuation. */
 export function fold(text: string): string {
   // Nothing that is matched is long, and normalising a pasted document would be wasted work.

@@ -1,3 +1,5 @@
+import { normalized } from '../../core/text/words.ts'
+
 /** `[[meme:#3]]`, and the ways in which a model gets it wrong. An unclosed one ends with its line. */
 const MARKER =
   /[ \t]?(?:[[【［]{2}\s*memes?\b[ \t]*[:：]?|[[【［]\s*memes?[ \t]*(?:[:：]|(?=[#＃])))([^\]】］\n]*)[\]】］]{0,2}/giu
@@ -8,4 +10,4 @@ export const withoutMarkers = (text: string): string => text.replace(MARKER, '')
 
 /** What each marker asks for: a number or a caption. */
 export const wishesIn = (text: string): string[] =>
-  [...text.matchAll(MARKER)].map(([, wish = '']) => wish.normalize('NFKC').trim())
+  [...text.matchAll(MARKER)].map(([, wish = '']) => normalized(wish).trim())

@@ -1,3 +1,5 @@
+import { normalized } from '../../core/text/words.ts'
+
 const LABEL = [
   '\\b(?:pass(?:word|code|phrase|wd)|pwd|pin|cvv|cvc|otp|token|api[ _-]?key|(?:secret|private|access)[ _-]?key|ssn)\\b',
   '\\b(?:passport|id|id card|social security|licen[cs]e|card|account) (?:number|no\\b)',
@@ -21,6 +23,6 @@ const SHAPES = [
 
 /** Whether a fact seems to hold a password, a token or an id number. It errs towards yes. */
 export function holdsSecret(text: string): boolean {
-  const plain = text.normalize('NFKC').replace(/\p{Cf}/gu, '')
+  const plain = normalized(text).replace(/\p{Cf}/gu, '')
   return SHAPES.some((shape) => shape.test(plain))
 }

@@ -4,7 +4,7 @@ import { SECOND } from '../../core/clock.ts'
 import { url } from '../../core/config/schema.ts'
 import { type Language, Problem } from '../../core/i18n.ts'
 import { within } from '../../core/tasks.ts'
-import { snippet } from '../../core/text/words.ts'
+import { normalized, snippet } from '../../core/text/words.ts'
 import type { Place } from './methods.ts'
 import { strings } from './strings.ts'
 
@@ -57,8 +57,7 @@ async function get<T>(bot: Bot, address: string, query: Record<string, string>, 
 
 /** `Springfield, Illinois` prefers the Springfield in that region or country. */
 export async function findPlace(bot: Bot, typed: string, language: Language): Promise<Place | undefined> {
-  const [name = '', region = ''] = typed
-    .normalize('NFKC')
+  const [name = '', region = ''] = normalized(typed)
     .split(',')
     .map((part) => part.trim())
   const address = `${bot.config.section(section).geocodingUrl}/v1/search`

@@ -1,5 +1,6 @@
 import { Problem } from '../../../core/i18n.ts'
 import { decodeFile } from '../../../core/text/decode.ts'
+import { normalized } from '../../../core/text/words.ts'
 import { type DateLine, type DateOrder, dateLineOf, settleDates, timeOf } from './dates.ts'
 import { namesOf } from './names.ts'
 import { problems } from './problems.ts'
@@ -41,8 +42,7 @@ function linesOf(bytes: Uint8Array): string[] {
   } catch {
     throw new Problem(problems.notText)
   }
-  const lines = text
-    .normalize()
+  const lines = normalized(text, 'NFC')
     .replace(/[\u2066-\u2069\ufeff]/g, '')
     .replace(/[\u00a0\u202f]/g, ' ')
     .split(/\r{0,2}\n|\r/)
