@@ -100,6 +100,6 @@ export function createBot(foundation: Foundation): Bot {
     conversations: new Conversations(bot),
     outbox: new Outbox(bot),
   }
-  Object.assign(bot, parts).outbox.start()
+  Object.assign(bot, parts).outbox.doubts.start()
   return bot
 }

@@ -64,7 +64,9 @@ export class Commands {
   execute({ name, run }: Command, call: CommandCall): void {
     const { messages, outbox, store, tasks, log } = this.#bot
     const { chat, message } = call
-    const say = (reply: Reply): void => reply && outbox.post(chat, reply, { messageId: message.id })
+    const say = (reply: Reply): void => {
+      if (reply) outbox.post(chat, reply, { messageId: message.id })
+    }
     messages.end([message], 'answered', `/${name}`)
     const result = run(call)
     if (!(result instanceof Promise)) return say(result)

@@ -24,11 +24,8 @@ export interface Posted {
 }
 
 /** Posts Markdown that nobody in the chat asked for, so that `deliveriesOf` can follow it. */
-export function postTracked({ store, outbox }: Bot, chat: Chat, text: string): Posted {
-  return store.transaction(() => {
-    outbox.post(chat, text, { purpose: 'unasked' })
-    return { chat, id: store.one(db.selectFrom('outbox').select((row) => row.fn.max('id').as('id'))).id }
-  })
+export function postTracked({ outbox }: Bot, chat: Chat, text: string): Posted {
+  return { chat, id: outbox.post(chat, text, { purpose: 'unasked' }) }
 }
 
 /** One query for all, as there may be thousands. */

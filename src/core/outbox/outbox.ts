@@ -58,15 +58,16 @@ export class Outbox {
     this.#ramp = new Ramp(bot.clock)
   }
 
-  /** `text` is Markdown. */
-  post(chat: Chat, text: string | Localized, { purpose = 'reply', messageId, buttons }: PostOptions = {}): void {
-    this.#bubbles.add(chat, {
+  /** `text` is Markdown. Returns the id of its row. */
+  post(chat: Chat, text: string | Localized, { purpose = 'reply', messageId, buttons }: PostOptions = {}): number {
+    const id = this.#bubbles.add(chat, {
       text: typeof text === 'string' ? text : text[this.#bot.chats.languageOf(chat)],
       purpose,
       message_id: messageId ?? null,
       buttons: buttons?.length ? JSON.stringify(buttons) : null,
     })
     this.#wake(chat.id, purpose === 'unasked')
+    return id
   }
 
   /**
@@ -117,11 +118,6 @@ export class Outbox {
   release(chat: Chat): void {
     this.#bubbles.updateUnsent(chat, { state: 'waiting', reason: null }, 'held')
     this.#wake(chat.id)
-  }
-
-  /** Starts what runs by the clock. */
-  start(): void {
-    this.doubts.start()
   }
 
   /** The bubbles of a reply that did not arrive, or may not have. */

@@ -85,7 +85,7 @@ export class Mornings {
     const place = this.of(chatId)?.place
     this.schedule(chatId)
     if (!place || clock.now() - dueAt > TOO_LATE_MS || !this.#isReachable(chat)) return
-    if (tries >= TRIES) return outbox.post(chat, strings.missed, { purpose: 'unasked' })
+    if (tries >= TRIES) return void outbox.post(chat, strings.missed, { purpose: 'unasked' })
     // Set first, so that a restart during the request loses nothing.
     const retry = `weather-retry:${chatId}`
     scheduler.set(retry, 'weather', { at: clock.now() + RETRY_MS }, { chatId, tries: tries + 1 })
