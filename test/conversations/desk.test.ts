@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest'
 import { calls, gate, says } from '../simulators/model.ts'
 import { eventually } from '../support/dsh.ts'
 import { attempt } from '../support/tools.ts'
-import { sharedWorld } from '../support/worlds.ts'
+import { openWorld, sharedWorld } from '../support/worlds.ts'
 
 const world = sharedWorld({ configure: (config) => Object.assign(config, { agents: { preset: 'no-such-preset' } }) })
 const { model } = world
@@ -240,6 +240,46 @@ describe('one conversation on desk and phone', () => {
     await page.getByText('echo: then on the phone').first().waitFor()
     await write('back at the desk')
     expect(last().raw).toContain('then on the phone')
+  })
+})
+
+describe('bindings in the settings', () => {
+  test('each is applied once, and again when it changes', async () => {
+    const id = await atDesk('static', 'set in the file')
+    const [first, second] = [world.owner('line'), world.owner('wechat')]
+    const activeOf = async (owner) => (await world.call('sessions.list', { to: owner.id }))[0]?.active
+    world.config.bindings = {
+      [first.id]: { session: id },
+      [`wechat:${second.id}`]: { workspace: 'static', name: 'phone' },
+    }
+    world.saveConfig()
+    await eventually(async () => (await activeOf(first)) && (await activeOf(second)))
+    await first.ask('hello')
+    expect(last().session).toBe(id)
+    expect(await second.ask('/where')).toMatch(/phone.*Workspace: static/s)
+
+    await first.ask('/new elsewhere')
+    await world.restart('SIGTERM')
+    world.config.bindings[`wechat:${second.id}`] = { session: id }
+    world.saveConfig()
+    await eventually(async () => (await activeOf(second)) === id)
+    expect(await first.ask('/where')).toContain('elsewhere')
+  })
+
+  test('a member is never bound, and an owner hears once of what is wrong', async () => {
+    await using own = await openWorld({ on: ['line'] })
+    const [owner, mei] = [own.owner('line'), own.member('line')]
+    await owner.ask('hello')
+    const [{ active: session }] = await own.call('sessions.list', { to: owner.id })
+    own.config.bindings = { [mei.id]: { session }, [owner.id]: { session, workspace: 'both' } }
+    own.saveConfig()
+    expect(await owner.next()).toMatch(/"bindings".*not applied.*only in an owner's direct chat/)
+    expect((await own.admin('status')).problems).toMatchObject([{ en: expect.stringContaining('either "session"') }])
+    await own.restart('SIGTERM')
+    await mei.ask('hello')
+    expect(own.model.requests.at(-1).session).not.toBe(session)
+    await own.settled()
+    expect(owner.texts).toHaveLength(2)
   })
 })
 

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest'
 import expected from '../fixtures/line-exports/expected.json' with { type: 'json' }
 import { calls, fails, gate, says } from '../simulators/model.ts'
 import { eventually } from '../support/dsh.ts'
-import { sharedWorld } from '../support/worlds.ts'
+import { openWorld, sharedWorld } from '../support/worlds.ts'
 
 const names = ['family', 'club', 'garden', 'archive', 'crowd']
 const world = sharedWorld({
@@ -61,6 +61,20 @@ test('talk that is not answered costs nothing, and a reply knows the speaker and
 
   await call('groups.set', family, { answerQuotes: null })
   expect(await family.ask('agreed', { from: 'bob', quotedMessageId: first.message.id })).toContain('agreed')
+})
+
+test('with answerMentions off, a mention is talk like any other, and a command still works', async () => {
+  await using own = await openWorld({
+    on: ['line'],
+    configure: ({ accounts }, { line }) =>
+      Object.assign(accounts.line, { answerMentions: false, groups: [line.group('family').id] }),
+  })
+  const group = own.line.group('family')
+  await group.mention('anna', 'are you there?')
+  expect(await own.reaches(group, 'ignored')).toMatchObject({ reason: 'not-addressed' })
+  await group.mention('anna', '/help')
+  expect(await group.next()).toContain('/new')
+  expect(own.model.requests).toEqual([])
 })
 
 test('a group has its own chance and its own session, and /quiet outranks the chance', async () => {

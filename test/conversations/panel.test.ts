@@ -177,6 +177,10 @@ test('a persona is written and tried, and jokes, memes, Tieba and schedules are 
   await panel.shows('Nothing is scheduled')
   await panel.field('Let the agent speak first').click()
   await eventually(() => saved().proactive?.enabled)
+  await panel.tab('Overview')
+  await panel.shows('On', panel.row('Proactive messages'))
+  const { personas, default: chosen } = await world.call('personas.list')
+  await panel.shows(personas.find(({ id }) => id === chosen).name, panel.row('Persona'))
 })
 
 test('settings show errors at the field, and lose neither an unsaved edit nor a hand edit', async () => {

@@ -89,6 +89,10 @@ export const accountSchema = z.strictObject({
   replyChance: whole(0, 100)
     .default(0)
     .describe('The percentage of group talk, not meant for the bot, that it answers.'),
+  answerMentions: z
+    .boolean()
+    .default(true)
+    .describe('In groups, always answer a mention. With `false` it counts as any other talk, unless it is a command.'),
   answerQuotes: z
     .boolean()
     .default(false)

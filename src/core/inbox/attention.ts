@@ -49,14 +49,15 @@ export class Attention {
     command: CommandMatch | undefined,
   ): string | undefined {
     const { accounts, messages } = this.#bot
+    const settings = accounts.get(chat.account_id)?.settings
     const key = String(chat.id)
     if (event.mentionsBot && !event.fromBot) this.#quiet.delete(key)
     if (command?.slash) return undefined
     if (this.#quiet.get(key)) return 'quiet'
-    if (event.mentionsBot || quotesBot) return undefined
+    if (quotesBot || (event.mentionsBot && (command || settings?.answerMentions))) return undefined
     const inItsThread = event.inThread && this.#bot.chats.isEngaged(chat)
     if (command?.command.urgent && (inItsThread || messages.open(chat).some(({ session_id }) => session_id !== null)))
       return undefined
-    return inItsThread && accounts.get(chat.account_id)?.settings.followThreads ? undefined : 'not-addressed'
+    return inItsThread && settings?.followThreads ? undefined : 'not-addressed'
   }
 }

@@ -204,6 +204,20 @@ export const strings = {
     ja: 'どのワークスペースにしますか？',
     ko: '어느 워크스페이스인가요?',
   },
+  sessionOrWorkspace: {
+    en: 'Give either "session", or "workspace" with an optional "name".',
+    'zh-TW': '請擇一填寫：「session」，或「workspace」（可加「name」）。',
+    'zh-CN': '请二选一填写：“session”，或“workspace”（可加“name”）。',
+    ja: '「session」か「workspace」（「name」は任意）のどちらか一方を指定してください。',
+    ko: '"session" 또는 "workspace"("name"은 선택) 중 하나만 지정하세요.',
+  },
+  notBound: (to: string, why: Localized): Localized => ({
+    en: `The entry "${to}" under "bindings" in the settings was not applied. ${why.en}`,
+    'zh-TW': `設定中「bindings」的「${to}」沒有套用。${why['zh-TW']}`,
+    'zh-CN': `设置中“bindings”的“${to}”没有应用。${why['zh-CN']}`,
+    ja: `設定の「bindings」にある「${to}」は適用されませんでした。${why.ja}`,
+    ko: `설정의 "bindings"에 있는 "${to}" 항목을 적용하지 못했습니다. ${why.ko}`,
+  }),
   noSessions: {
     en: 'No such session was found. Send /newsession to create one.',
     'zh-TW': '找不到會話。傳送 /newsession 可新增。',

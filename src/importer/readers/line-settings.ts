@@ -23,7 +23,7 @@ const rules: Rules = {
   'tunnel.autoRestart': [null, true],
   'group.replyChance': ['account.replyChance', 0.15, (share) => Math.round(share * 100)],
   'group.replyToQuotes': ['account.answerQuotes', true],
-  'group.replyToMentions': [null, true],
+  'group.replyToMentions': ['account.answerMentions', true],
   'persona.allowUserSwitch': ['personas.locked', true, () => true],
   'persona.enforce': [null, true],
   'persona.acceptGlobalMode': [null, false],

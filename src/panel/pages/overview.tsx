@@ -9,6 +9,7 @@ import { health, platforms } from '../text/states.ts'
 import { Buttons, Switch } from '../ui/controls.tsx'
 import { Light, Note, Row, Section, type Tone } from '../ui/layout.tsx'
 import { type Item, List } from '../ui/list.tsx'
+import { Character } from './character.tsx'
 import { Setup, type SetupTarget } from './setup.tsx'
 import { Tunnel, takesWebhooks } from './tunnel.tsx'
 import { Usage } from './usage.tsx'
@@ -102,6 +103,7 @@ export function Overview({ status, isShown }: { status: Status; isShown: boolean
         <Attention status={status} />
         <Accounts status={status} onSetup={setTarget} />
         {status.accounts.some(({ platform }) => takesWebhooks(platform)) && <Tunnel />}
+        <Character />
         <Usage status={status} />
       </>
     )

@@ -18,7 +18,7 @@ export const sections = {
     'media.drawing',
   ],
   mcp: ['mcp'],
-  advanced: ['chatsRoot', 'workspacesRoot', 'logDays', 'webhook', 'tunnel'],
+  advanced: ['chatsRoot', 'workspacesRoot', 'bindings', 'logDays', 'webhook', 'tunnel'],
 } as const
 export type SectionName = keyof typeof sections
 

@@ -15,6 +15,12 @@ export const labels: Record<string, Phrase> = {
   language: "The bot's language|機器人的語言|机器人的语言|ボットの言語|봇의 언어",
   timeZone: 'Time zone|時區|时区|タイムゾーン|시간대',
   chatsRoot: 'Folder for chats|聊天資料夾的位置|聊天文件夹的位置|チャットのフォルダー|채팅 폴더 위치',
+  bindings:
+    "Owners' sessions, by id|擁有者的會話（依 ID）|主人的会话（按 ID）|オーナーのセッション（ID 別）|소유자의 세션(ID별)",
+  'bindings.*.session': "The session's id|會話 ID|会话 ID|セッション ID|세션 ID",
+  'bindings.*.workspace':
+    'Workspace, in place of a session|工作區（取代會話）|工作区（代替会话）|ワークスペース（セッションの代わり）|작업 공간(세션 대신)',
+  'bindings.*.name': "The new session's name|新會話的名稱|新会话的名称|新しいセッションの名前|새 세션 이름",
   workspacesRoot:
     'Folder for new workspaces|新工作區的位置|新工作区的位置|新しいワークスペースの場所|새 작업 공간 위치',
   logDays: 'Days to keep logs|日誌保留天數|日志保留天数|ログの保存日数|로그 보관 일수',
@@ -84,6 +90,8 @@ export const labels: Record<string, Phrase> = {
     'Follow threads without a mention|討論串中不需提及也回覆|话题中无需提及也回复|スレッドではメンションなしでも返信|스레드에서는 멘션 없이 답하기',
   'accounts.*.replyChance':
     'Chance of joining in (%)|群組插話機率（%）|群聊插话概率（%）|会話に加わる確率（%）|대화에 끼어들 확률(%)',
+  'accounts.*.answerMentions':
+    'Answer every mention|回覆所有提及|回复所有提及|メンションには必ず返信|멘션에는 항상 답하기',
   'accounts.*.answerQuotes':
     'Answer any message that quotes|回覆所有帶引用的訊息|回复所有带引用的消息|引用付きのメッセージに返信|인용이 있는 메시지에 답하기',
   'accounts.*.agent':

@@ -36,6 +36,7 @@ export const words = {
   next: 'Next|下一頁|下一页|次へ|다음',
   nothingYet: 'Nothing here yet.|目前沒有內容。|暂无内容。|まだありません。|아직 없습니다.',
   off: 'Off|已關閉|已关闭|オフ|꺼짐',
+  on: 'On|已開啟|已开启|オン|켜짐',
   previous: 'Previous|上一頁|上一页|前へ|이전',
   range: '{0}–{1} of {2}|第 {0}–{1} 筆，共 {2} 筆|第 {0}–{1} 条，共 {2} 条|{2} 件中 {0}–{1} 件|{2}개 중 {0}–{1}',
   refresh: 'Refresh|重新整理|刷新|更新|새로 고침',
