@@ -9,7 +9,7 @@ import { markup as telegram } from '../../src/channels/telegram/markup.ts'
 import { markup as terminal } from '../../src/channels/terminal/channel.ts'
 import { markup as wechat } from '../../src/channels/wechat/markup.ts'
 import { flatText, plainText } from '../../src/core/text/markup.ts'
-import { literal } from '../../src/core/text/parse.ts'
+import { literal, parse } from '../../src/core/text/parse.ts'
 import { parseInPieces } from '../../src/core/text/pieces.ts'
 import { toBubbles } from '../../src/core/text/split.ts'
 import { readText } from '../simulators/telegram-html.ts'
@@ -97,13 +97,26 @@ test.for([
   )
 })
 
-describe('a long text', () => {
+describe('a text', () => {
   const whole = (text) => fromMarkdown(text, { extensions: [gfmTable()], mdastExtensions: [gfmTableFromMarkdown()] })
   const shape = ({ type, value, children, position }) => ({
     type,
     value,
     start: type === 'root' || position.start.offset,
     children: children?.map(shape),
+  })
+
+  test('reads the same where it is plain enough to skip the parser', async () => {
+    const unit = fc.oneof(
+      { weight: 12, arbitrary: fc.constantFrom('a', '字', '1', '.', ' ', '\n', '\n\n') },
+      fc.constantFrom(...'!"#$%&\'()+,-/:;=>?@]^{|}`\0\t\v\f\u00a0\u2028\u3000\ufeff', '&amp;', '<a:b>', '[a](b)'),
+    )
+    await fc.assert(
+      fc.property(fc.string({ unit, maxLength: 10 }), (text) => {
+        expect(shape(parse(text))).toEqual(shape(whole(text)))
+      }),
+      seeded(5000),
+    )
   })
 
   test('reads the same in pieces as whole', async () => {
@@ -129,7 +142,7 @@ describe('a long text', () => {
     ['headings', '', 'a\n=\n'],
     ['rows', '|a|\n|-|\n', '|b|\n'],
     ['lines that hang on a quotation', '> a\n', 'b\n'],
-  ])('of %s never reaches the parser in one piece', ([, start, unit]) => {
+  ])('of many %s never reaches the parser in one piece', ([, start, unit]) => {
     const lengths = []
     parseInPieces(start + unit.repeat(2000), (piece) => lengths.push(piece.split('\n').length) && whole(piece))
     expect(Math.max(...lengths)).toBeLessThan(1700)

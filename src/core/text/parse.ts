@@ -1,4 +1,4 @@
-import type { List, Nodes, Root } from 'mdast'
+import type { List, Nodes, Paragraph, Root } from 'mdast'
 import { fromMarkdown, type Options } from 'mdast-util-from-markdown'
 import { gfmStrikethroughFromMarkdown } from 'mdast-util-gfm-strikethrough'
 import { gfmTableFromMarkdown } from 'mdast-util-gfm-table'
@@ -100,9 +100,28 @@ function unmask(node: Nodes): void {
   if ('children' in node) node.children.forEach(unmask)
 }
 
+/** Whatever the parser could take for syntax, or would trim. */
+const MARKDOWN = /[\\`*_~[<&|\0\t\ufeff]|^[-+=#>:\s]|\n[-+=#>: ]|(?:^|\n)\d+[.)]| \n|\s$|\n{3}/
+
+/** Most chat is plain sentences, which need no parser. */
+function paragraphsOf(text: string): Root {
+  let offset = 0
+  const children = text.split('\n\n').map((value): Paragraph => {
+    // Only offsets are ever read.
+    const position = {
+      start: { line: 1, column: 1, offset },
+      end: { line: 1, column: 1, offset: offset + value.length },
+    }
+    offset += value.length + 2
+    return { type: 'paragraph', position, children: [{ type: 'text', value, position }] }
+  })
+  return { type: 'root', children }
+}
+
 /** Text that is too tangled to parse quickly comes back as one plain paragraph. */
 export function parse(markdown: string): Root {
   const text = markdown.replace(/\r\n?/g, '\n')
+  if (text && !MARKDOWN.test(text)) return paragraphsOf(text)
   const plain: Root = { type: 'root', children: [{ type: 'paragraph', children: [{ type: 'text', value: text }] }] }
   if (TOO_TANGLED.test(text) || isCrowded(text)) return plain
   const source = text.replace(WINDOWS_PATH, (path) => path.replaceAll('\\', DISGUISE))
