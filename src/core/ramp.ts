@@ -1,27 +1,37 @@
 import type { Clock } from './clock.ts'
 
-const WIDTH = 2
-
 /**
  * Lets turns, or sends, begin a few at a time. Getting a request out is work for the one event loop: a crowd that did
  * it in step would all be served last, and would keep webhooks waiting meanwhile.
  */
 export class Ramp {
   readonly #clock: Clock
+  readonly #width: number
   readonly #longestMs: number
   readonly #waiting: (() => void)[] = []
   readonly #bystanders: (() => void)[] = []
   #starting = 0
+  #narrowUntil = 0
 
   /** A start that outlasts `longestMs` is waiting for something, such as a download, and no longer holds up the others. */
-  constructor(clock: Clock, longestMs = 25) {
+  constructor(clock: Clock, { width, longestMs }: { width: number; longestMs: number }) {
+    this.#width = width
     this.#longestMs = longestMs
     this.#clock = clock
   }
 
+  /** For the next `ms`, they begin one at a time. */
+  narrow(ms: number): void {
+    this.#narrowUntil = this.#clock.now() + ms
+  }
+
+  get #hasRoom(): boolean {
+    return this.#starting < (this.#clock.now() < this.#narrowUntil ? 1 : this.#width)
+  }
+
   /** Resolves to a function for saying that the request has left. */
   async enter(isUrgent: boolean): Promise<() => void> {
-    if (this.#starting < WIDTH || isUrgent) this.#starting++
+    if (isUrgent || (this.#hasRoom && this.#waiting.length === 0)) this.#starting++
     else await new Promise<void>((resolve) => this.#waiting.push(resolve))
     let hasLeft = false
     const leave = (): void => {
@@ -41,9 +51,11 @@ export class Ramp {
   }
 
   #admit(): void {
-    const next = this.#starting > WIDTH ? undefined : this.#waiting.shift()
-    if (next) next()
-    else this.#starting--
+    this.#starting--
+    while (this.#hasRoom && this.#waiting.length > 0) {
+      this.#starting++
+      this.#waiting.shift()?.()
+    }
     if (this.#waiting.length === 0) for (const resume of this.#bystanders.splice(0)) resume()
   }
 }

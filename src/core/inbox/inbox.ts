@@ -17,6 +17,9 @@ export interface Opened {
   readonly pictures: readonly Picture[]
 }
 
+/** While events keep coming, turns begin one at a time, so that the platform is acknowledged quickly. */
+const MORE_MAY_COME_MS = 30
+
 const seenKey = prepared((accountId: number, key: string) =>
   db.selectFrom('seen').select('key').where('account_id', '=', accountId).where('key', '=', key),
 )
@@ -43,7 +46,7 @@ export class Inbox {
   }
 
   async receive(account: Account, events: readonly InboundEvent[], alongside?: (taken: number) => void): Promise<void> {
-    const { store } = this.#bot
+    const { store, conversations } = this.#bot
     try {
       store.transaction(() => {
         let taken = 0
@@ -60,7 +63,9 @@ export class Inbox {
       this.#strangers = new Meter(this.#bot.clock)
       throw error
     }
-    if (events.length > 0) await store.durable()
+    if (events.length === 0) return
+    conversations.ramp.narrow(MORE_MAY_COME_MS)
+    await store.durable()
   }
 
   #isRepeat(account: Account, event: InboundEvent): boolean {

@@ -55,7 +55,7 @@ export class Outbox {
     this.previews = new Previews(bot)
     this.doubts = new Doubts(bot)
     this.#bubbles = new Bubbles(bot)
-    this.#ramp = new Ramp(bot.clock)
+    this.#ramp = new Ramp(bot.clock, { width: 2, longestMs: 25 })
   }
 
   /** `text` is Markdown. Returns the id of its row. */

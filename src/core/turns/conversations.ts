@@ -17,8 +17,6 @@ import { Seat } from './seat.ts'
 import { strings } from './strings.ts'
 import { Unsaved } from './unsaved.ts'
 
-const LONGEST_START_MS = 100
-
 /** How the rest of the bot gives an agent work, takes it back, and speaks in the agent's name. */
 export class Conversations {
   readonly ramp: Ramp
@@ -29,7 +27,7 @@ export class Conversations {
 
   constructor(bot: Bot) {
     this.#bot = bot
-    this.ramp = new Ramp(bot.clock, LONGEST_START_MS)
+    this.ramp = new Ramp(bot.clock, { width: 8, longestMs: 100 })
     this.unsaved = new Unsaved(bot)
     this.#lanes = new Lanes(bot)
     deliverFollowUps(bot)
