@@ -7,7 +7,7 @@ import { readConfigFile } from '../core/config/file.ts'
 import { sentenceFor, validate } from '../core/config/validate.ts'
 import { type Localized, localize, Problem } from '../core/i18n.ts'
 import { traces } from '../core/inbox/trace.ts'
-import type { LoginResult, LoginStep } from '../core/login.ts'
+import { isRoute, type LoginResult, type LoginStep } from '../core/login.ts'
 import { networkFor } from '../core/network/network.ts'
 import { State } from '../core/store/state.ts'
 import type { Role } from '../core/store/tables.ts'
@@ -49,8 +49,6 @@ interface Running {
 
 const ABANDONED_MS = 15 * MINUTE
 
-/** The keys that say how a platform is reached, which a new login shares with the accounts before it. */
-const isRoute = (key: string): boolean => key === 'proxy' || key.endsWith('Url')
 const listOf = (value: unknown): string[] => (Array.isArray(value) ? value.map(String) : [])
 
 /** Runs the platforms' login flows for whichever interface draws them, and stores what they find. */

@@ -19,6 +19,8 @@ export interface Platform<S extends AccountSettings = AccountSettings> {
   readonly settings: z.ZodType<S>
   /** Stable ids for the account, surest first. History follows any one of them through renames and new logins. */
   identify(settings: S): readonly string[]
+  /** Has an account that is not yet open go on from the cursor at which another program stopped receiving. */
+  resumeAt?(settings: S, state: State, cursor: string): void
   open(settings: S, env: ChannelEnv): Promise<Channel>
   /** Only a platform on this computer has none. */
   readonly login?: LoginFlow
@@ -255,6 +257,7 @@ export interface Channel {
   }
   /** For a surface that draws each tool call. `arguments` is JSON, and `preface` the Markdown written before it. */
   toolCalled?(chat: ChatRef, call: { name: string; arguments: string; preface: string }): void
+  /** Its client draws an open question's options, so the question is sent without them. */
   readonly local?: LocalLine
   /** The chat's memory is being cleared: drops what the channel itself has stored of what was said there. */
   forget?(chat: ChatRef): void

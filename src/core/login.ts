@@ -32,3 +32,6 @@ export interface LoginResult {
 }
 
 export type LoginFlow = (env: LoginEnv) => AsyncGenerator<LoginStep, LoginResult, string | undefined>
+
+/** The keys that say how a platform is reached, which a new account shares with those before it. */
+export const isRoute = (key: string): boolean => key === 'proxy' || key.endsWith('Url')

@@ -4,10 +4,11 @@ import { DAY, MINUTE, SECOND } from '../../core/clock.ts'
 import { transportFailure } from '../../core/http.ts'
 import { Problem } from '../../core/i18n.ts'
 import { tryLock } from '../../core/lock.ts'
-import { digest, sharedFolder } from '../../core/paths.ts'
+import { sharedFolder } from '../../core/paths.ts'
 import { within } from '../../core/tasks.ts'
 import { flatText } from '../../core/text/markup.ts'
 import { Ilink, IlinkError, REFUSED } from './api.ts'
+import { loginOf } from './cursor.ts'
 import { markup } from './markup.ts'
 import { Cdn } from './media.ts'
 import { poll } from './poll.ts'
@@ -31,7 +32,7 @@ export async function openWeChat(settings: Settings, env: ChannelEnv): Promise<C
   const token = await env.reveal('token', settings.token)
   const api = new Ilink(env.network, settings.apiUrl, settings.clientVersion, token)
   const cdn = new Cdn(api, env.network, settings)
-  const login = digest(`${settings.apiUrl} ${token}`)
+  const login = loginOf(settings.apiUrl, token)
   const call = (path: string, fields: object): Promise<Record<string, unknown>> =>
     within(clock, 10 * SECOND, signal, (own) => api.post(path, fields, own))
   const contextOf = (chat: ChatRef): string | undefined => state.get<string>(`context:${chat.id}`)

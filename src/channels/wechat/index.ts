@@ -1,5 +1,6 @@
 import type { Platform } from '../../core/channel.ts'
 import { digest } from '../../core/paths.ts'
+import { loginOf, saveCursor } from './cursor.ts'
 import { type Settings, settings } from './settings.ts'
 
 export const wechat: Platform<Settings> = {
@@ -12,6 +13,9 @@ export const wechat: Platform<Settings> = {
     return [botId && `bot:${botId}`, `token:${digest(JSON.stringify(token))}`, user && `user:${user}`].filter(
       (id): id is string => Boolean(id),
     )
+  },
+  resumeAt({ apiUrl, token }, state, cursor) {
+    if (typeof token === 'string') saveCursor(state, loginOf(apiUrl, token), cursor)
   },
   open: async (account, env) => (await import('./channel.ts')).openWeChat(account, env),
   async *login(env) {

@@ -3,6 +3,7 @@ import { backoff, HOUR, MINUTE, SECOND, sleep } from '../../core/clock.ts'
 import { describe } from '../../core/i18n.ts'
 import { within } from '../../core/tasks.ts'
 import { type Ilink, IlinkError } from './api.ts'
+import { cursorOf, saveCursor } from './cursor.ts'
 import { toEvent } from './inbound.ts'
 import { strings } from './strings.ts'
 
@@ -12,7 +13,7 @@ const SLACK_MS = 10 * SECOND
 /** A poll that is held open this long without complaint is working. */
 const SETTLED_MS = 500
 
-/** Receives until the signal aborts. `login` names the token, whose cursor is no use to another. */
+/** Receives until the signal aborts. */
 export async function poll(
   api: Ilink,
   env: ChannelEnv,
@@ -20,8 +21,7 @@ export async function poll(
   report: (health: Health) => void,
 ): Promise<void> {
   const { signal, clock, state, log } = env
-  const stored = state.get<{ login: string; cursor: string }>('cursor')
-  let cursor = stored?.login === login ? stored.cursor : ''
+  let cursor = cursorOf(state, login)
   let holdMs = LONG_POLL_MS
   let failures = 0
   let timeouts = 0
@@ -36,7 +36,7 @@ export async function poll(
       const next = typeof body.get_updates_buf === 'string' && body.get_updates_buf ? body.get_updates_buf : cursor
       // The next poll is what acknowledges these, so it waits until they are stored.
       await env.receive(events, () => {
-        if (next !== cursor) state.set('cursor', { login, cursor: next })
+        if (next !== cursor) saveCursor(state, login, next)
         for (const { chat, grant } of events) if (grant?.token) state.set(`context:${chat.id}`, grant.token)
       })
       cursor = next

@@ -1,8 +1,7 @@
 import type { Platform } from '../../core/channel.ts'
 import { type AccountEntry, platformOf } from '../../core/config/config.ts'
-import type { AccountSettings } from '../../core/config/schema.ts'
 import { sentenceFor, validate } from '../../core/config/validate.ts'
-import { digest } from '../../core/paths.ts'
+import { isRoute } from '../../core/login.ts'
 import { State } from '../../core/store/state.ts'
 import { type Job, KNOWN, left } from '../job.ts'
 import { strings } from '../strings.ts'
@@ -10,16 +9,8 @@ import { strings } from '../strings.ts'
 /** An account in the config, or one that a dry run would have put there. */
 export type Entry = Pick<AccountEntry, 'name' | 'written' | 'settings'>
 
-/** The keys that say how a platform is reached, which a new account shares with those before it. */
 const routeOf = (written: Entry['written'] = {}): Entry['written'] =>
-  Object.fromEntries(Object.entries(written).filter(([key]) => key === 'proxy' || key.endsWith('Url')))
-
-/** Lets WeChat go on from where the old plugin stopped. The channel opens later, and reads this then. */
-function keepCursor(job: Job, cursor: string): void {
-  const { id, settings } = job.running
-  const { apiUrl, token } = settings as AccountSettings & { apiUrl: string; token: string }
-  new State(job.bot.store, `account:${id}`).set('cursor', { login: digest(`${apiUrl} ${token}`), cursor })
-}
+  Object.fromEntries(Object.entries(written).filter(([key]) => isRoute(key)))
 
 /** Finds or adds the account that the rest goes to. A login that is here already is never replaced. */
 export function importAccount(job: Job, entries: Entry[]): void {
@@ -55,7 +46,9 @@ export function importAccount(job: Job, entries: Entry[]): void {
   entries.push({ name, written, settings: checked.value })
   if (!request.dryRun) {
     bot.config.edit(['accounts', name], written)
-    if (login.cursor && job.account) keepCursor(job, login.cursor)
+    const { account } = job
+    if (login.cursor && account)
+      platform.resumeAt?.(account.settings, new State(bot.store, `account:${account.id}`), login.cursor)
   }
   job.report('account', what, { outcome: 'added', ...(!checked.value.enabled && { note: strings.addedOff }) })
 }
