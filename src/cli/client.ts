@@ -5,8 +5,9 @@ import type { IncomingMessage } from 'node:http'
 import { createConnection, type Socket } from 'node:net'
 import { join } from 'node:path'
 import { json } from 'node:stream/consumers'
-import { setTimeout } from 'node:timers/promises'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Api, Reply } from '../admin/api.ts'
+import type { Status } from '../admin/status.ts'
 import { errorCode, Problem } from '../core/i18n.ts'
 import { pathsOf, privateFolder, socketOf } from '../core/paths.ts'
 import { copiesIn } from '../dsh/profiles.ts'
@@ -21,6 +22,10 @@ const { request } = process.getBuiltinModule('node:http')
 
 /** No bot listens, or the one that did is stopping. */
 const ABSENT = new Set<unknown>(['ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'EPIPE'])
+/** Only for `status`: other calls take as long as their work. */
+const STATUS_PATIENCE_MS = 15_000
+
+class Absent extends Problem {}
 
 export type Client = <Name extends keyof Api>(
   name: Name,
@@ -44,34 +49,41 @@ export function clientFor(home: string): Client {
   const path = socketOf(paths)
   return async (name, ...[input]) => {
     const socket = createConnection(path)
-    const reply = (await exchange(socket, paths.token, name, input ?? {}).finally(() =>
-      socket.destroy(),
-    )) as Reply<never>
-    if ('problem' in reply) throw new Problem(reply.problem)
-    return reply.value
+    const giveUp = (): unknown => socket.destroy(new Problem(strings.notAnswering(home)))
+    const timer = name === 'status' ? setTimeout(giveUp, STATUS_PATIENCE_MS) : undefined
+    try {
+      const reply = (await exchange(socket, paths.token, name, input ?? {})) as Reply<never>
+      if ('problem' in reply) throw new Problem(reply.problem)
+      return reply.value
+    } catch (error) {
+      if (!ABSENT.has(errorCode(error))) throw error
+      throw new Absent(socket.bytesWritten > 0 ? strings.wentAway : strings.notRunning(home))
+    } finally {
+      clearTimeout(timer)
+      socket.destroy()
+    }
   }
 }
 
-export async function isRunning(home: string): Promise<boolean> {
-  try {
-    return Boolean(await clientFor(home)('status'))
-  } catch (error) {
-    if (ABSENT.has(errorCode(error))) return false
-    throw error
-  }
+/** Nothing if the bot is not running. */
+export function statusIn(home: string): Promise<Status | undefined> {
+  return clientFor(home)('status').catch((error: unknown) =>
+    error instanceof Absent ? undefined : Promise.reject(error),
+  )
 }
 
 /** Waits for a bot that is starting, for as long as `mayStart` holds and at most a minute. */
-export async function hasStarted(home: string, mayStart: () => boolean = () => true): Promise<boolean> {
+export async function started(home: string, mayStart: () => boolean = () => true): Promise<Status | undefined> {
   for (let tries = 0; tries < 600 && mayStart(); tries++) {
-    if (await isRunning(home)) return true
-    await setTimeout(100)
+    const status = await statusIn(home)
+    if (status) return status
+    await sleep(100)
   }
-  return false
+  return statusIn(home)
 }
 
 export async function runningHome(): Promise<string | undefined> {
-  for (const home of candidateHomes()) if (await isRunning(home)) return home
+  for (const home of candidateHomes()) if (await statusIn(home)) return home
   return undefined
 }
 
@@ -81,7 +93,11 @@ export async function connect(): Promise<Client> {
   if (running) return clientFor(running)
   const home = likelyHome()
   if (home !== homeToStart()) throw new Problem(strings.startYourDsh(home))
-  if (!isCheckout && copiesIn(home).length === 0) throw new Problem(installing.notInstalled(home))
+  const copies = copiesIn(home)
+  const [copy] = copies
+  if (!isCheckout && !copy) throw new Problem(installing.notInstalled(home))
+  if (copy && !copies.some(({ enabled }) => enabled))
+    throw new Problem(strings.disabledCopy(copy.version, copy.profile))
   console.error(say(installing.starting))
   const output = join(privateFolder(pathsOf(home).logs), 'start.txt')
   const file = openSync(output, 'w', 0o600)
@@ -90,8 +106,10 @@ export async function connect(): Promise<Client> {
     stdio: ['ignore', file, file],
   })
   child.unref()
-  if (!(await hasStarted(home, () => child.exitCode === null && child.signalCode === null)))
-    throw new Problem(strings.didNotStart(readFileSync(output, 'utf8').trim().slice(-1000)))
-  console.error(say(strings.startedInBackground(child.pid ?? 0)))
+  const isAlive = (): boolean => child.exitCode === null && child.signalCode === null
+  const status = await started(home, isAlive)
+  if (!status) throw new Problem(strings.didNotStart(readFileSync(output, 'utf8').trim().slice(-1000)))
+  // Not the child's own id: another command may have been first to start one.
+  if (isAlive()) console.error(say(strings.startedInBackground(status.pid)))
   return clientFor(home)
 }

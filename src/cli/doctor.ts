@@ -4,18 +4,17 @@ import { pathsOf } from '../core/paths.ts'
 import { clientFor, runningHome } from './client.ts'
 import { likelyHome } from './home.ts'
 import { type JsonOption, printJson, say } from './output.ts'
-import { strings } from './strings.ts'
 
 const SIGNS = { ok: '✓', warn: '!', fail: '✗' }
 
 async function examine(fix: boolean): Promise<Check[]> {
-  const running = await runningHome()
-  const paths = pathsOf(running ?? likelyHome())
+  let home = likelyHome()
   try {
-    if (running) return (await clientFor(running)('call', { name: 'doctor.run', input: { fix } })) as Check[]
-    return forPublic([...localChecks(paths), check('running', 'fail', strings.notRunning(paths.home))], paths)
+    home = (await runningHome()) ?? home
+    return (await clientFor(home)('call', { name: 'doctor.run', input: { fix } })) as Check[]
   } catch (error) {
-    // dsh is up, and says why the bot is not.
+    // Either nothing answers, or dsh is up and says why the bot is not.
+    const paths = pathsOf(home)
     return forPublic([...localChecks(paths), check('running', 'fail', explain(error))], paths)
   }
 }

@@ -3,7 +3,8 @@ import { Problem } from '../core/i18n.ts'
 import { freePort } from '../core/network/port.ts'
 import { bootArguments, bootHere, DESKTOP, WEB } from '../dsh/launch.ts'
 import { packageIn } from '../dsh/profiles.ts'
-import { clientFor, hasStarted, isRunning } from './client.ts'
+import { claim } from './alone.ts'
+import { clientFor, started } from './client.ts'
 import { choiceIn, homeToStart, isCheckout, ownFolder } from './install/places.ts'
 import { handOver } from './install/programs.ts'
 import { strings as installing } from './install/strings.ts'
@@ -36,10 +37,20 @@ async function linkCheckout(target: Target): Promise<void> {
   await (await packagesOf(target))('add', `link:${ownFolder}`)
 }
 
+/** A second dsh would stand by unseen, and bring the bot back when the user ends the first. */
+async function refuseSecond(home: string): Promise<void> {
+  let isFirst = false
+  const other = await started(home, () => {
+    isFirst = claim(home, 'start')
+    return !isFirst
+  })
+  if (other) throw new Problem(strings.alreadyRunning(other.pid, home))
+  if (!isFirst) throw new Problem(strings.startingElsewhere(home))
+}
+
 export async function start(options: { port?: number; open: boolean }): Promise<void> {
   const home = homeToStart()
-  const call = clientFor(home)
-  if (await isRunning(home)) throw new Problem(strings.alreadyRunning((await call('status')).pid, home))
+  await refuseSecond(home)
   const target = await targetIn(home)
   const ui = target.profile === WEB ? { port: await portFor(options.port), open: options.open } : undefined
   const args = bootArguments(target.profile, ui)
@@ -49,11 +60,12 @@ export async function start(options: { port?: number; open: boolean }): Promise<
     await bootHere(await pinnedDsh(), home, args)
   } else handOver([target.dsh, ...args], { DSH_HOME: home })
 
-  if (!(await hasStarted(home))) return
-  const status = await call('status')
+  // From here on a failure is dsh's to report.
+  const status = await started(home).catch(() => undefined)
+  if (!status) return
   const lines = [
     strings.running(status.version, status.pid, home),
-    sentenceForKey(await keyWhenRunning(call)),
+    sentenceForKey(await keyWhenRunning(clientFor(home))),
     ...nextSteps(status),
     strings.seeStatus,
   ]

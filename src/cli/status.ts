@@ -2,7 +2,7 @@ import type { Status } from '../admin/status.ts'
 import { localTime } from '../core/clock.ts'
 import type { Localized } from '../core/i18n.ts'
 import { type Copy, copiesIn } from '../dsh/profiles.ts'
-import { clientFor, runningHome } from './client.ts'
+import { clientFor, runningHome, statusIn } from './client.ts'
 import { likelyHome } from './home.ts'
 import { keyWhenRunning, keyWhenStopped, sentenceForKey } from './key.ts'
 import { columns, type JsonOption, printJson, say } from './output.ts'
@@ -37,19 +37,18 @@ function describe(status: Status, installation: readonly string[]): string[] {
 
 /** Exits with 1 when the bot is not running or needs attention. */
 export async function status(options: JsonOption & { messages?: number }): Promise<void> {
-  const running = await runningHome()
-  const home = running ?? likelyHome()
+  const home = (await runningHome()) ?? likelyHome()
+  const current = await statusIn(home)
   const call = clientFor(home)
   const installed = copiesIn(home)
-  const key = await (running ? keyWhenRunning(call) : keyWhenStopped(home))
+  const key = await (current ? keyWhenRunning(call) : keyWhenStopped(home))
   const installation = [...installed.map(describeCopy), say(sentenceForKey(key))]
-  if (!running) {
+  if (!current) {
     if (options.json) printJson({ running: false, home, installed, key })
     else console.log([say(strings.notRunning(home)), ...installation].join('\n'))
     process.exitCode = 1
     return
   }
-  const current = await call('status')
   const messages = options.messages ? await call('messages', { count: options.messages }) : undefined
   if (
     current.problems.length > 0 ||

@@ -54,6 +54,27 @@ export const strings = {
     ja: `${home} でボットは動いていません。dsh を起動するか、次を実行してください: dsh-parley start`,
     ko: `${home}에서 봇이 실행 중이 아닙니다. dsh를 시작하거나 다음을 실행하세요: dsh-parley start`,
   }),
+  wentAway: {
+    en: 'The bot stopped before it answered, so this may or may not have been done.',
+    'zh-TW': '機器人在回應前就停止了，因此無法確定這件事是否已完成。',
+    'zh-CN': '机器人在回应前就停止了，因此无法确定这件事是否已完成。',
+    ja: '応答の前にボットが停止したため、実行されたかどうかは分かりません。',
+    ko: '봇이 응답하기 전에 멈춰서, 처리되었는지 알 수 없습니다.',
+  },
+  notAnswering: (home: string): Localized => ({
+    en: `The bot in ${home} does not answer. If its dsh was suspended, as by Ctrl+Z, resume it. Otherwise restart it.`,
+    'zh-TW': `${home} 的機器人沒有回應。如果它的 dsh 被暫停（例如按了 Ctrl+Z），請讓它繼續；否則請重新啟動。`,
+    'zh-CN': `${home} 的机器人没有回应。如果它的 dsh 被挂起（例如按了 Ctrl+Z），请让它继续；否则请重启。`,
+    ja: `${home} のボットが応答しません。Ctrl+Z などで dsh を一時停止した場合は再開し、そうでなければ再起動してください。`,
+    ko: `${home}의 봇이 응답하지 않습니다. Ctrl+Z 등으로 dsh를 일시 중지했다면 재개하고, 아니면 다시 시작하세요.`,
+  }),
+  startingElsewhere: (home: string): Localized => ({
+    en: `An earlier "dsh-parley start" in ${home} is still going, but its bot is not up. Wait for it, or end it.`,
+    'zh-TW': `${home} 先前的「dsh-parley start」仍在執行，但它的機器人還沒啟動。請等候，或結束它。`,
+    'zh-CN': `${home} 先前的“dsh-parley start”仍在运行，但它的机器人还没启动。请等候，或结束它。`,
+    ja: `${home} で先に実行された「dsh-parley start」が続いていますが、ボットは起動していません。待つか、終了させてください。`,
+    ko: `${home}에서 먼저 실행한 "dsh-parley start"가 아직 진행 중이지만 봇은 뜨지 않았습니다. 기다리거나 종료하세요.`,
+  }),
   alreadyRunning: (pid: number, home: string): Localized => ({
     en: `The bot is already running in ${home} (process ${pid}).`,
     'zh-TW': `機器人已在 ${home} 執行中（程序 ${pid}）。`,

@@ -1,9 +1,9 @@
 import { execFileSync, spawnSync } from 'node:child_process'
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest'
 import { dshBin, eventually, root } from '../support/dsh.ts'
-import { newcomer, programPath, repository } from '../support/newcomer.ts'
+import { jobInUnit, newcomer, programPath, repository } from '../support/newcomer.ts'
 import { Tmux } from '../support/tmux.ts'
 
 const SLOW = { timeout: 400_000 }
@@ -66,26 +66,18 @@ describe('from the packed tarball, with no dsh and no pnpm', SLOW, () => {
     await installing.printed(/The service is installed: (.*)\n/)
     const file = /The service is installed: (.*)\n/.exec(installing.output)[1]
     expect(calls()).toMatch(told)
-    const { argv, env } = jobIn(file)
-    const job = world.start(...Object.entries(env).map((pair) => pair.join('=')), ...argv)
+    const first = world.runJob(jobIn(file))
     expect(await installing.exited).toBe(0)
+    const restarting = world.parley('service', 'restart')
+    expect(await first.exited).toBe(0)
+    const job = world.runJob(jobIn(file))
+    expect(await restarting).toMatchObject(worked(/has restarted/))
     expect(await world.owner('wechat').ask(manager)).toBe(`echo: ${manager}`)
-    expect(await world.parley('service', 'restart')).toMatchObject(worked(/has restarted/))
     return { file, job }
   }
 
   test('a systemd service', async () => {
-    const words = (text) => text.match(/"(?:[^"\\]|\\.)*"/g).map((word) => JSON.parse(word).replaceAll('%%', '%'))
-    const { file, job } = await serve('systemd', /daemon-reload\n.*--user enable.*\n.*--user restart/, (file) => ({
-      argv: words(/^ExecStart=.*/m.exec(read(file))[0]).map((word) => word.replaceAll('$$', () => '$')),
-      env: Object.fromEntries(
-        words(
-          read(file)
-            .match(/^Environment=.*/gm)
-            .join(),
-        ).map((pair) => pair.split('=')),
-      ),
-    }))
+    const { file, job } = await serve('systemd', /daemon-reload\n.*--user enable.*\n.*--user restart/, jobInUnit)
     if (programPath('systemd-analyze')) {
       // It only reads the file. As a system unit, since checking a user's needs a login session.
       const checked = spawnSync('systemd-analyze', ['verify', '--man=no', file], { encoding: 'utf8' })
@@ -96,6 +88,11 @@ describe('from the packed tarball, with no dsh and no pnpm', SLOW, () => {
     )
     expect(await world.parley('update')).toMatchObject(
       worked(/Installed.*restart is needed: dsh-parley service restart/s),
+    )
+    // With its id forgotten, the manager leaves it alone, as it would a bot that `setup` had started.
+    rmSync(world.path('job.pid'))
+    expect(await world.parley('service', 'restart')).toMatchObject(
+      failed(`outside the service. End process ${job.child.pid}`),
     )
     expect(await job.end('SIGTERM')).toBe(0)
     expect(await world.parley('service', 'uninstall')).toMatchObject(worked(/removed/))

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } 
 import { dirname, join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { describe, expect, inject, onTestFinished, test } from 'vitest'
-import { eventually, freePort, root } from '../support/dsh.ts'
+import { freePort, root } from '../support/dsh.ts'
 import { openWorld, sharedWorld } from '../support/worlds.ts'
 
 const savedConfig = (world) => JSON.parse(readFileSync(world.path('parley', 'config.json'), 'utf8'))
@@ -217,12 +217,25 @@ describe('start', () => {
     expect(existsSync(world.path('user', '.dsh'))).toBe(false)
   })
 
-  test('a command that needs the bot starts it', async () => {
+  test('commands that need the bot start it, and only one however many they are', async () => {
     await using world = await emptyHome()
-    const people = world.spawn([cli, 'people'])
-    const [, pid] = await people.printed(/end process (\d+)/)
-    onTestFinished(() => void process.kill(Number(pid), 'SIGKILL'))
-    await eventually(() => people.output.includes(world.line.idOf('owner1')))
+    const commands = [1, 2, 3].map(() => world.spawn([cli, 'people']))
+    const codes = await Promise.all(commands.map(({ exited }) => exited))
+    const named = commands.flatMap(({ output }) => /end process (\d+)/.exec(output)?.[1] ?? []).map(Number)
+    onTestFinished(() => {
+      for (const pid of new Set(named)) process.kill(pid, 'SIGKILL')
+    })
+    expect(codes).toEqual([0, 0, 0])
+    expect(new Set(named)).toEqual(new Set([(await world.admin('status')).pid]))
+    for (const { output } of commands) expect(output).toContain(world.line.idOf('owner1'))
+    expect(world.logs()).not.toContain('will take over')
+  })
+
+  test('a command does not start a dsh in which the plugin is switched off', async () => {
+    await using world = await openWorld({ boot: false })
+    const manifest = world.path('profiles', 'web', 'package.json')
+    writeFileSync(manifest, JSON.stringify({ ...JSON.parse(readFileSync(manifest, 'utf8')), dsh: {} }))
+    expect(await world.cli('people')).toEqual({ code: 1, output: expect.stringMatching(/^Installed but switched off/) })
   })
 
   test.for([

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { cpSync, existsSync, mkdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, readFileSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, dirname, join, relative } from 'node:path'
 import { environment, root } from './dsh.ts'
@@ -21,9 +21,24 @@ export function repository(folder) {
   return `git+file://${folder}`
 }
 
+/** What systemd would run for a unit file. */
+export function jobInUnit(file) {
+  const words = (lines) =>
+    lines
+      .join()
+      .match(/"(?:[^"\\]|\\.)*"/g)
+      .map((word) => JSON.parse(word).replaceAll('%%', '%'))
+  const unit = readFileSync(file, 'utf8')
+  return {
+    argv: words(unit.match(/^ExecStart=.*/gm)).map((word) => word.replaceAll('$$', () => '$')),
+    env: Object.fromEntries(words(unit.match(/^Environment=.*/gm)).map((pair) => pair.split('='))),
+  }
+}
+
 /**
  * A world whose user has Node and npm, an empty home folder, and neither dsh nor pnpm. Only the package caches are the
- * machine's. The service managers are stand-ins that note their arguments in `calls.txt`.
+ * machine's. The service managers are stand-ins that note their arguments in `calls.txt`, and stop the job
+ * that `runJob` started when they are told to stop or restart it.
  */
 export async function newcomer() {
   const world = await openWorld({ boot: false, on: ['wechat'] })
@@ -39,8 +54,10 @@ export async function newcomer() {
     writeFileSync(path, text, { mode })
   }
   const script = (path, body) => write(path, `#!/bin/sh\n${body}\n`, 0o755)
+  const pidFile = world.path('job.pid')
+  const stop = `case "$*" in *restart*|*kickstart*|*disable*|*bootout*) kill $(cat '${pidFile}');; esac 2>/dev/null`
   for (const name of ['systemctl', 'journalctl', 'launchctl'])
-    script(join(bin, name), `echo ${name} "$@" | tee -a '${world.path('calls.txt')}'`)
+    script(join(bin, name), `${stop}\necho ${name} "$@" | tee -a '${world.path('calls.txt')}'`)
   const lacksTools = (folder) => !['dsh', 'pnpm'].some((name) => existsSync(join(folder, name)))
   const network = Object.entries(process.env).filter(([name]) =>
     /^(SSL_|NODE_EXTRA|npm_config_registry)|_proxy$/i.test(name),
@@ -68,6 +85,12 @@ export async function newcomer() {
     started.child.stdin.end()
     return { code: await started.exited, output: started.output }
   }
+  const runJob = ({ argv, env }) => {
+    const job = start(...Object.entries(env).map((pair) => pair.join('=')), ...argv)
+    write(pidFile, String(job.child.pid))
+    job.child.once('exit', () => rmSync(pidFile, { force: true }))
+    return job
+  }
   const command = join(user, '.local', 'bin', 'dsh-parley')
   return Object.assign(world, {
     bin,
@@ -75,6 +98,7 @@ export async function newcomer() {
     script,
     start,
     run,
+    runJob,
     launcher: command,
     inHome: (...parts) => join(user, ...parts),
     parley: (...args) => run(command, ...args),

@@ -2,8 +2,8 @@ import { mkdirSync, mkdtempDisposableSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
-import { isRunning } from '../../src/cli/client.ts'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { clientFor, statusIn } from '../../src/cli/client.ts'
 import { listen } from '../../src/core/http.ts'
 import { pathsOf, socketOf } from '../../src/core/paths.ts'
 
@@ -23,12 +23,25 @@ test('a bot that starts while it is being looked for is asked with its new token
   await using bot = await served(({ headers }, response) =>
     headers.authorization === 'Bearer new' ? response.end('{"value":{}}') : response.writeHead(401).end(),
   )
-  const running = isRunning(bot.home)
+  const running = statusIn(bot.home)
   writeFileSync(bot.token, 'new')
-  expect(await running).toBe(true)
+  expect(await running).toEqual({})
 })
 
 test('a bot that stops while it is being asked is not running', async () => {
   await using bot = await served(({ socket }) => socket.destroy())
-  expect(await isRunning(bot.home)).toBe(false)
+  expect(await statusIn(bot.home)).toBeUndefined()
+})
+
+test('a call that finds no bot, or loses it, says which in a sentence', async () => {
+  await using bot = await served(({ socket }) => socket.destroy())
+  await expect(clientFor(bot.home)('people')).rejects.toThrow('may or may not have been done')
+  await expect(clientFor(join(bot.home, 'other'))('people')).rejects.toThrow('The bot is not running')
+})
+
+test('a bot that is suspended is not waited for without end', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+  onTestFinished(() => void vi.useRealTimers())
+  await using bot = await served(() => vi.advanceTimersByTime(60_000))
+  await expect(statusIn(bot.home)).rejects.toThrow('does not answer')
 })

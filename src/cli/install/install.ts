@@ -6,7 +6,7 @@ import { pathsOf } from '../../core/paths.ts'
 import { DEEPSEEK_KEY, keyInFiles, storeKey } from '../../dsh/keys.ts'
 import { DESKTOP } from '../../dsh/launch.ts'
 import { copiesIn, manifestAt, PLUGIN, packageIn, profileFolder, profilesOf, usualHome } from '../../dsh/profiles.ts'
-import { clientFor, isRunning } from '../client.ts'
+import { statusIn } from '../client.ts'
 import { likelyHome } from '../home.ts'
 import { keyWhenStopped, sentenceForKey } from '../key.ts'
 import { say } from '../output.ts'
@@ -54,7 +54,8 @@ async function put(target: Target, spec: string | undefined): Promise<void> {
 async function restartAdvice({ home, profile, dsh }: Target): Promise<Localized[]> {
   if (profile === DESKTOP) return [strings.restartDesktop]
   if (serviceOf(home)) return [strings.restartService]
-  if (await isRunning(home)) return [strings.restartProcess((await clientFor(home)('status')).pid)]
+  const running = await statusIn(home)
+  if (running) return [strings.restartProcess(running.pid)]
   return dsh === PINNED ? [] : [strings.restartOwn]
 }
 
@@ -132,5 +133,6 @@ export async function uninstall({ profile: only }: { profile?: string }): Promis
   dropUnusedTarballs(home)
   tell(strings.uninstalled(pathsOf(home).data))
   if (!left && existsSync(toolsFolder)) tell(strings.toolsKept(toolsFolder))
-  if (await isRunning(home)) tell(strings.restartProcess((await clientFor(home)('status')).pid))
+  const running = await statusIn(home)
+  if (running) tell(strings.restartProcess(running.pid))
 }

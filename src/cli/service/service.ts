@@ -7,7 +7,7 @@ import { pathFolders } from '../../core/programs.ts'
 import { DEEPSEEK_KEY, keyInFiles } from '../../dsh/keys.ts'
 import { DESKTOP } from '../../dsh/launch.ts'
 import { packageIn } from '../../dsh/profiles.ts'
-import { clientFor, hasStarted, isRunning } from '../client.ts'
+import { started, statusIn } from '../client.ts'
 import { homeToStart, scriptIn } from '../install/places.ts'
 import { attempt, handOver, run, step } from '../install/programs.ts'
 import { strings as installing } from '../install/strings.ts'
@@ -58,8 +58,20 @@ function jobFor(home: string): Job {
   }
 }
 
+/** A bot that hangs is one reason to restart the service, so that is no failure here. */
+const pidIn = async (home: string): Promise<number | undefined> => (await statusIn(home).catch(() => undefined))?.pid
+
 async function awaitBot(home: string): Promise<void> {
-  if (!(await step(strings.waiting, () => hasStarted(home)))) throw new Problem(strings.silent)
+  if (!(await step(strings.waiting, () => started(home)))) throw new Problem(strings.silent)
+}
+
+/** Whether the bot in process `pid` is still there after a while. launchd returns before a job that it stops has gone. */
+async function stays(home: string, pid: number | undefined): Promise<boolean> {
+  for (let tries = 0; pid && (await pidIn(home)) === pid; tries++) {
+    if (tries === 50) return true
+    await setTimeout(100)
+  }
+  return false
 }
 
 export async function addService(options: Options & { print?: boolean }): Promise<void> {
@@ -68,10 +80,9 @@ export async function addService(options: Options & { print?: boolean }): Promis
   const text = manager.render(jobFor(home))
   if (options.print) return void process.stdout.write(text)
   const existed = existsSync(manager.file)
-  if (existed && (await attempt(manager.unload)).ok)
-    // launchd returns before the process has gone, and refuses to load the job again until it has.
-    for (let tries = 0; tries < 100 && (await isRunning(home).catch(() => true)); tries++) await setTimeout(100)
-  const other = (await isRunning(home)) && (await clientFor(home)('status')).pid
+  // launchd refuses to load the job again until its process has gone.
+  if (existed && (await attempt(manager.unload)).ok) await stays(home, await pidIn(home))
+  const other = await pidIn(home)
   privateFolder(pathsOf(home).logs)
   mkdirSync(dirname(manager.file), { recursive: true })
   writeFileSync(manager.file, text, { mode: 0o644 })
@@ -98,8 +109,12 @@ export async function removeService(options: Options): Promise<void> {
 }
 
 export async function restartService(options: Options): Promise<void> {
-  await run(installedManager(options).restart)
-  await awaitBot(homeToStart())
+  const { restart } = installedManager(options)
+  const home = homeToStart()
+  const before = await pidIn(home)
+  await run(restart)
+  if (before && (await stays(home, before))) throw new Problem(strings.takesOver(before))
+  await awaitBot(home)
   console.log(say(strings.restarted))
 }
 
