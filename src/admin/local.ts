@@ -2,9 +2,19 @@ import type { Account } from '../core/accounts.ts'
 import type { Bot } from '../core/bot.ts'
 import { SECOND, sleep } from '../core/clock.ts'
 import { type Localized, Problem } from '../core/i18n.ts'
-import { LOCAL_USER, type LocalCursor, type LocalFrame, type LocalInput, type LocalLine } from '../core/local.ts'
+import {
+  type Entry,
+  LOCAL_USER,
+  type LocalCursor,
+  type LocalFrame,
+  type LocalInput,
+  type LocalLine,
+} from '../core/local.ts'
+import type { OpenQuestion } from '../core/questions.ts'
 import { db } from '../core/store/store.ts'
 import type { Chat, MessageState } from '../core/store/tables.ts'
+import type { Markup } from '../core/text/markup.ts'
+import { toBubbles } from '../core/text/split.ts'
 import { strings } from './strings.ts'
 
 const IDLE_WAIT_MS = 25 * SECOND
@@ -23,12 +33,17 @@ export interface Frame extends LocalFrame {
   /** Spent in this chat since a terminal first attached. */
   readonly tokens: number
   readonly busy: boolean
-  /** A question or an approval is waiting. */
-  readonly asking: boolean
-  /** Its options, if it takes several. They are answered by their numbers. */
-  readonly several: readonly string[]
+  /** The question or approval that is waiting, once its words have been sent. */
+  readonly question: OpenQuestion | undefined
   /** What became of the message that the client asked about. */
   readonly outcome: MessageState | undefined
+}
+
+/** A client that has just come needs the words of the open question, even if an earlier one has shown them. */
+function withQuestion(unseen: readonly Entry[], question: OpenQuestion, markup: Markup): readonly Entry[] {
+  const text = toBubbles(question.text, { markup, size: Number.MAX_SAFE_INTEGER }).join('\n\n')
+  const isThere = unseen.some((entry) => entry.type === 'reply' && entry.text.endsWith(text))
+  return isThere ? unseen : [...unseen, { type: 'reply', text, seq: 0 }]
 }
 
 /** Serves the terminal: finds its account, which is added on first use, and adds what only the core knows. */
@@ -59,16 +74,18 @@ export class Local {
 
   async read(cursor: LocalCursor, about: string | undefined): Promise<Frame> {
     const { messages, outbox, questions, shelf, reaches } = this.#bot
-    const { chat, line } = await this.#attach()
+    const { chat, line, markup } = await this.#attach()
     const isBusy = (): boolean => messages.open(chat).length > 0 || outbox.hasUnsent(chat)
     await line.wait(cursor, isBusy() ? BUSY_WAIT_MS : cursor.busy ? 0 : IDLE_WAIT_MS)
+    const frame = line.read(cursor)
+    const question = outbox.hasUnsent(chat) ? undefined : questions.openIn(chat)
     return {
-      ...line.read(cursor),
+      ...frame,
+      entries: question && cursor.after === undefined ? withQuestion(frame.entries, question, markup) : frame.entries,
       model: shelf.modelName(shelf.active(chat, reaches.for(chat, chat.contact_id))) ?? '',
       tokens: this.#counted().get(chat.id) ?? 0,
       busy: isBusy(),
-      asking: questions.isOpen(chat),
-      several: questions.severalIn(chat),
+      question,
       outcome: about === undefined ? undefined : messages.byRemoteId(chat, about)?.state,
     }
   }
@@ -88,7 +105,7 @@ export class Local {
     return tokens
   }
 
-  async #attach(): Promise<{ chat: Chat; line: LocalLine }> {
+  async #attach(): Promise<{ chat: Chat; line: LocalLine; markup: Markup }> {
     const { platforms, config, accounts, people, chats, clock, tasks } = this.#bot
     const platform = platforms.find(({ login }) => !login)?.id ?? ''
     const entryOf = (): (typeof config.accounts)[number] | undefined =>
@@ -99,10 +116,10 @@ export class Local {
     const running = (): Account | undefined => accounts.named(entry?.name ?? '')
     while (running()?.health.state === 'connecting' && !tasks.signal.aborted) await sleep(clock, 5, tasks.signal)
     const account = running()
-    const line = account?.channel?.local
-    if (!line) throw new Problem(strings.terminalOff(entry?.name ?? platform))
+    if (!account?.channel?.local) throw new Problem(strings.terminalOff(entry?.name ?? platform))
     this.#counted()
     const ref = { kind: 'direct', id: LOCAL_USER } as const
-    return { line, chat: chats.ensure(account, ref, people.ensure(account, 'person', LOCAL_USER)) }
+    const { local: line, text } = account.channel
+    return { line, markup: text.markup, chat: chats.ensure(account, ref, people.ensure(account, 'person', LOCAL_USER)) }
   }
 }

@@ -5,6 +5,7 @@ import type { LoginDone } from '../admin/login.ts'
 import { Problem } from '../core/i18n.ts'
 import type { LoginStep } from '../core/login.ts'
 import { connect } from './client.ts'
+import { EXIT } from './exit.ts'
 import { type JsonOption, printJson, say } from './output.ts'
 import { strings } from './strings.ts'
 
@@ -57,7 +58,7 @@ export async function login(
     return (await lines.next()).value as string | undefined
   }
   // Otherwise the bot would go on polling, and a code that was left on screen could still be scanned.
-  process.once('SIGINT', () => void call('cancelLogin', { id }).finally(() => process.exit(130)))
+  process.once('SIGINT', () => void call('cancelLogin', { id }).finally(() => process.exit(EXIT.cancelled)))
   try {
     for (let input: string | undefined; ; ) {
       const step: LoginStep | LoginDone = await call('continueLogin', { id, input })

@@ -3,6 +3,7 @@ import { text as read } from 'node:stream/consumers'
 import type { Command } from 'commander'
 import { type Localized, Problem } from '../core/i18n.ts'
 import type { Delivery } from '../core/outbox/deliveries.ts'
+import { EXIT } from './exit.ts'
 import { help } from './help.ts'
 import { columns, type JsonOption, printJson, say } from './output.ts'
 
@@ -65,8 +66,8 @@ async function send(words: string[], { to, file, json }: JsonOption & { to: stri
   const text = piped ? (await read(process.stdin)).trimEnd() : words.join(' ')
   const report = (result: Result): void => {
     const { deliveries } = result
-    if (deliveries.some(({ state }) => state === 'failed')) process.exitCode = 1
-    else if (deliveries.some(({ state }) => state !== 'sent')) process.exitCode ||= 2
+    if (deliveries.some(({ state }) => state === 'failed')) process.exitCode = EXIT.failed
+    else if (deliveries.some(({ state }) => state !== 'sent')) process.exitCode ||= EXIT.undelivered
     if (json) return printJson(result)
     console.log(columns(deliveries.map(({ to, state, reason }) => [to, say(states[state]), reason ?? ''])).join('\n'))
   }

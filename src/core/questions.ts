@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { Bot } from './bot.ts'
+import type { Button } from './channel.ts'
 import { MINUTE } from './clock.ts'
 import type { CommandCall } from './commands.ts'
 import type { Language, Localized } from './i18n.ts'
@@ -28,6 +29,15 @@ export interface Question {
   /** How long it stays open, if not for ten minutes. */
   readonly patienceMs?: number
   readonly signal: AbortSignal
+}
+
+export interface OpenQuestion {
+  readonly id: string
+  /** Markdown. */
+  readonly text: string
+  readonly options: readonly (Button & Pick<Option, 'description'>)[]
+  /** If so, it is answered by the options' numbers and not by a tap. */
+  readonly several: boolean
 }
 
 export interface Answer {
@@ -86,6 +96,8 @@ const strings = {
   },
 } satisfies Record<string, Localized>
 
+const buttonFor = ({ id }: Pending, label: string, index: number): Button => ({ label, value: `answer:${id}:${index}` })
+
 function choices({ options, several }: Question, text: string): number[] | undefined {
   const said = fold(text)
   // A number always means the place in the list, even where a label is a number too.
@@ -118,10 +130,15 @@ export class Questions {
     return this.#pending.has(chat.id)
   }
 
-  /** The options of the open question, if it takes several. Such a one has no buttons. */
-  severalIn(chat: Chat): string[] {
+  /** The open question, for a client that draws its options. */
+  openIn(chat: Chat): OpenQuestion | undefined {
     const question = this.#pending.get(chat.id)?.[0]
-    return question?.several ? question.options.map(({ label }) => label) : []
+    if (!question) return undefined
+    const options = question.options.map(({ label, description }, index) => ({
+      ...buttonFor(question, label, index),
+      description,
+    }))
+    return { id: question.id, text: question.text, options, several: question.several ?? false }
   }
 
   /** Nothing if nobody answers in time, or once the question's signal aborts. */
@@ -156,12 +173,11 @@ export class Questions {
   }
 
   #show(chat: Chat, question: Pending, preface?: Localized, messageId?: number): void {
-    const { chats, outbox } = this.#bot
+    const { accounts, chats, outbox } = this.#bot
     const language = chats.languageOf(chat)
-    const buttons = question.several
-      ? []
-      : question.options.map(({ label }, index) => ({ label, value: `answer:${question.id}:${index}` }))
-    outbox.post(chat, [preface?.[language], menu(question, language)].filter(Boolean).join('\n\n'), {
+    const shown = accounts.get(chat.account_id)?.channel?.local ? { ...question, options: [] } : question
+    const buttons = shown.several ? [] : shown.options.map(({ label }, index) => buttonFor(shown, label, index))
+    outbox.post(chat, [preface?.[language], menu(shown, language)].filter(Boolean).join('\n\n'), {
       buttons,
       messageId,
     })

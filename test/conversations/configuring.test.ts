@@ -88,7 +88,10 @@ test('gateway setup is login', async () => {
 })
 
 test('help has examples and exit codes, and what cannot be asked is not waited for', async () => {
-  expect(await world.cli('--help')).toMatchObject({ code: 0, output: expect.stringMatching(/Examples:.*Exit codes:/s) })
+  expect(await world.cli('--help')).toMatchObject({
+    code: 0,
+    output: expect.stringMatching(/Examples:.*Exit codes:.* 4 +send/s),
+  })
   expect((await world.cli('service', 'explode')).code).toBe(2)
   expect(await world.cli('setup')).toMatchObject({ code: 1, output: expect.stringContaining('needs a terminal') })
   expect(await world.cli('gateway', 'setup')).toMatchObject({ code: 1, output: expect.stringContaining('platform') })

@@ -370,7 +370,7 @@ describe('out', () => {
     const [mei, bytes] = [world.member('wechat'), pdf()]
     const path = onDisk('report.pdf', bytes)
     expect(await world.cli('send', '--to', mei.id, '--file', path)).toEqual({
-      code: 2,
+      code: 4,
       output: expect.stringContaining('held'),
     })
     rmSync(path)

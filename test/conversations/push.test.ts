@@ -90,7 +90,7 @@ test('the command says sent, held or failed, and what was held arrives once', as
 
   const away = world.member('wechat')
   const held = await world.cli('send', '--to', away.id, 'when you are back')
-  expect(held).toMatchObject({ code: 2, output: expect.stringContaining('held') })
+  expect(held).toMatchObject({ code: 4, output: expect.stringContaining('held') })
   expect(away.texts).toEqual([])
   await away.say('back')
   await world.settled()

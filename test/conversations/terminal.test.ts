@@ -47,7 +47,7 @@ describe('fullscreen', () => {
     tmux.enter('tidy up')
     await tmux.shows('↑ ↓ and Enter')
     tmux.press('Enter', 'Down', 'Down')
-    expect(await tmux.shows('▸ Deny')).toContain('waiting for you')
+    expect(await tmux.shows('▸ 2. Deny')).toContain('waiting for you')
     tmux.press('Up', 'Enter')
     expect(await tmux.shows('Result: gone')).not.toContain('↑ ↓ and Enter')
   })
@@ -65,13 +65,31 @@ describe('fullscreen', () => {
     tmux.press('Down', 'Down', 'Enter')
     await tmux.shows('Space ticks')
     tmux.press('Down', 'Space', 'Down', 'Space', 'Space', 'Down', 'Space')
-    await tmux.shows(/\[x\] 烏龍\s+\[ \] Green\s+▸ \[x\] Black/)
+    await tmux.shows(/\[x\] 1\. 烏龍\s+\[ \] 2\. Green\s+▸ \[x\] 3\. Black/)
     tmux.press('Enter')
     expect(await tmux.shows('Brewing.')).not.toContain('Space ticks')
     expect(JSON.parse(model.about('ask me').at(-1).toolResult).answers).toMatchObject([
       { selected: ['Green'] },
       { selected: ['烏龍', 'Black'] },
     ])
+  })
+
+  test('options are shown once, with their descriptions, and again by the next terminal, where a number answers', async () => {
+    const options = [{ label: 'Train', description: `${'slow but '.repeat(10)}scenic` }, { label: 'Plane' }]
+    const questions = [{ id: 'way', question: 'Which way, [a] or b_?', options }]
+    model.when('plan a trip', calls('ask_user_question', { questions }), ({ toolResult }) =>
+      says(`Took ${/Train|Plane/.exec(toolResult)}`),
+    )
+    const asked = /Which way, \[a\] or b_\?\s+1\. Train: slow[\s\w]+scenic\s+2\. Plane\s+↑ ↓ and Enter/
+    using first = await open()
+    first.enter('plan a trip')
+    expect(count(await first.shows(asked), 'Plane')).toBe(1)
+    await eventually(async () => (await world.admin('readTerminal', {})).entries.every(({ seq }) => seq === 0))
+    expect(await world.cli('-p', '1')).toMatchObject({ code: 3, output: expect.stringContaining('nothing was sent') })
+    using second = await open()
+    expect(count(await second.shows(asked), 'Which way')).toBe(1)
+    second.enter('2')
+    for (const tmux of [first, second]) expect(await tmux.shows('Took Plane')).not.toContain('↑ ↓ and Enter')
   })
 
   test('a subagent is one line, and its own words stay out of the chat', async () => {
@@ -259,6 +277,27 @@ describe('printing', () => {
     expect(await world.cli()).toMatchObject({ code: 1, output: expect.stringContaining('nothing to send') })
   })
 
+  test('scripts that run at once each print their own answer, after the turn that was running', async () => {
+    const held = gate()
+    model.when('typed earlier', says('For the screen.', { after: held.opened }))
+    await world.admin('writeTerminal', { type: 'message', id: 'earlier', text: 'typed earlier' })
+    const scripts = ['red', 'green'].map((word) => world.command('-p', word))
+    await eventually(() => scripts.some(({ output }) => output.includes('Waiting')))
+    held.open()
+    expect(await Promise.all(scripts.map(({ exited }) => exited))).toEqual([0, 0])
+    expect(scripts.map(({ output }) => output.replace(/^Waiting.*\n/, ''))).toEqual(['echo: red\n', 'echo: green\n'])
+    expect((await world.admin('readTerminal', {})).entries).toContainEqual(
+      expect.objectContaining({ text: 'For the screen.' }),
+    )
+  })
+
+  test('-p /stop does not wait its turn', async () => {
+    model.when('never ending', says(['Once', never()]))
+    const script = world.command('-p', 'never ending')
+    await model.asked('never ending')
+    expect([(await world.cli('-p', '/stop')).code, await script.exited]).toEqual([0, 130])
+  })
+
   test('a command is answered', async () => {
     expect(await world.cli('-p', '/help')).toMatchObject({ code: 0, output: expect.stringContaining('/stop') })
   })
@@ -267,7 +306,10 @@ describe('printing', () => {
     model.when('no money', fails(402))
     expect((await world.cli('-p', 'no money')).code).toBe(1)
     model.when('wipe it', calls('bash', { command: 'rm -r build', description: 'Wipe' }))
-    expect(await world.cli('-p', 'wipe it')).toMatchObject({ code: 3, output: expect.stringContaining('rm -r build') })
+    expect(await world.cli('-p', 'wipe it')).toMatchObject({
+      code: 3,
+      output: expect.stringMatching(/rm -r build.*1\. Allow\n2\. Deny/s),
+    })
   })
 
   test('a mistyped command is not sent to the model, and a missing file is named', async () => {

@@ -1,9 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
+import { EXIT } from '../exit.ts'
 import { help as general } from '../help.ts'
 import { columns, say } from '../output.ts'
 import { help } from './help.ts'
-
-const BAD_USAGE = 2
 
 function profileName(value: string): string {
   if (!/^\w[\w.-]*$/.test(value) || value === 'node_modules') throw new InvalidArgumentError(say(help.notProfile))
@@ -92,7 +91,7 @@ function addService(program: Command): void {
 
 function exitOnBadUsage(command: Command): void {
   command.helpOption('-h, --help', say(general.help))
-  command.exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : BAD_USAGE))
+  command.exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT.badUsage))
   command.commands.forEach(exitOnBadUsage)
 }
 
@@ -103,12 +102,8 @@ export function addCommands(program: Command): void {
   addService(program)
   exitOnBadUsage(program)
   program.addHelpText('after', () => {
-    const codes = columns([
-      ['  0', say(help.succeeded)],
-      ['  1', say(help.failed)],
-      [`  ${BAD_USAGE}`, say(help.badUsage)],
-      ['  130', say(help.cancelled)],
-    ])
+    const meanings = Object.entries(EXIT) as [keyof typeof EXIT, number][]
+    const codes = columns(meanings.map(([name, code]) => [`  ${code}`, say(help[name])]))
     const common = examples('install', 'setup', 'login telegram', '-p "Hello"', 'service install', 'status --messages')
     return [common, '', say(help.exitCodes), ...codes].join('\n')
   })

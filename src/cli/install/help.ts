@@ -159,5 +159,19 @@ export const help = {
     ja: 'コマンドかオプションの誤り',
     ko: '잘못된 명령이나 옵션',
   },
+  unattended: {
+    en: '-p: the agent needed an answer',
+    'zh-TW': '-p：代理需要你回答',
+    'zh-CN': '-p：智能体需要你回答',
+    ja: '-p: エージェントが回答を求めた',
+    ko: '-p: 에이전트가 답을 필요로 함',
+  },
+  undelivered: {
+    en: 'send: a message is held, or not confirmed',
+    'zh-TW': 'send：訊息暫存中，或未確認送達',
+    'zh-CN': 'send：消息暂存中，或未确认送达',
+    ja: 'send: メッセージが保留中か到達未確認',
+    ko: 'send: 메시지가 보류 중이거나 전달 미확인',
+  },
   cancelled: { en: 'cancelled', 'zh-TW': '已取消', 'zh-CN': '已取消', ja: '中止', ko: '취소됨' },
 } satisfies Record<string, Localized>

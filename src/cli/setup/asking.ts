@@ -1,4 +1,5 @@
 import { cancel, isCancel } from '@clack/prompts'
+import { EXIT } from '../exit.ts'
 import { say } from '../output.ts'
 import { strings } from './strings.ts'
 
@@ -9,5 +10,5 @@ export async function answer<T>(prompt: Promise<T>): Promise<Exclude<T, symbol>>
   const value = await prompt
   if (!isCancel(value)) return value as Exclude<T, symbol>
   cancel(say(strings.cancelled))
-  process.exit(130)
+  process.exit(EXIT.cancelled)
 }

@@ -1,14 +1,13 @@
 import { basename } from 'node:path'
 import { type Component, Markdown, Spacer, Text, TruncatedText } from '@earendil-works/pi-tui'
 import type { Entry } from '../../core/local.ts'
-import { inert } from './inert.ts'
+import { inert, oneLine } from './inert.ts'
 import { accent, bold, dim, good, markdownTheme } from './theme.ts'
 
 /** The argument that best says what a call does, most telling first. */
 const TELLING = ['command', 'description', 'file_path', 'path', 'pattern', 'query', 'url']
 const STEP_MARKS: Record<string, string> = { completed: good('✓'), in_progress: accent('▸') }
 
-const oneLine = (value: unknown): string => inert(String(value)).replace(/\s+/g, ' ')
 const line = (text: string): Component => new TruncatedText(text, 1, 0)
 
 export const markdown = (text: string): Markdown =>

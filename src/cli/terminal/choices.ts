@@ -1,26 +1,36 @@
-import { type Component, matchesKey, truncateToWidth } from '@earendil-works/pi-tui'
-import type { Button } from '../../core/channel.ts'
+import { type Component, matchesKey, truncateToWidth, visibleWidth, wrapTextWithAnsi } from '@earendil-works/pi-tui'
+import type { OpenQuestion } from '../../core/questions.ts'
 import { say } from '../output.ts'
-import { inert } from './inert.ts'
+import { wordsOf } from './inert.ts'
 import { strings } from './strings.ts'
 import { accent, dim } from './theme.ts'
 
-/** A reply's buttons. None is chosen until an arrow is pressed, so that a stray Enter approves nothing. */
+type Choice = OpenQuestion['options'][number]
+
+/** A question's options, or a reply's buttons. None is chosen until an arrow is pressed, so that a stray Enter approves nothing. */
 export class Choices implements Component {
-  readonly #choose: (buttons: readonly Button[], several: boolean) => void
-  #buttons: readonly Button[] = []
+  readonly #choose: (buttons: readonly Choice[], several: boolean) => void
+  #buttons: readonly Choice[] = []
+  #isNumbered = false
   #index: number | undefined
   /** Only where several may be chosen. */
-  #ticked: Set<Button> | undefined
+  #ticked: Set<Choice> | undefined
 
-  constructor(choose: (buttons: readonly Button[], several: boolean) => void) {
+  constructor(choose: (buttons: readonly Choice[], several: boolean) => void) {
     this.#choose = choose
   }
 
-  offer(buttons: readonly Button[] = [], several = false): void {
+  offer(buttons: readonly Choice[] = []): void {
     this.#buttons = buttons
+    this.#isNumbered = false
     this.#index = undefined
-    this.#ticked = several ? new Set() : undefined
+    this.#ticked = undefined
+  }
+
+  ask({ options, several }: OpenQuestion): void {
+    this.offer(several ? options.map((option, index) => ({ ...option, value: String(index + 1) })) : options)
+    this.#isNumbered = true
+    if (several) this.#ticked = new Set()
   }
 
   /** Returns whether the key was for the list. */
@@ -43,10 +53,13 @@ export class Choices implements Component {
 
   render(width: number): string[] {
     const ticked = this.#ticked
-    const rows = this.#buttons.map((button, index) => {
+    const rows = this.#buttons.flatMap((button, index) => {
       const box = ticked ? (ticked.has(button) ? '[x] ' : '[ ] ') : ''
-      const text = box + inert(button.label).replace(/\s+/g, ' ')
-      return index === this.#index ? accent(` ▸ ${text}`) : `   ${text}`
+      const lead = ` ${index === this.#index ? '▸' : ' '} ${box}${this.#isNumbered ? `${index + 1}. ` : ''}`
+      const indent = visibleWidth(lead)
+      return wrapTextWithAnsi(wordsOf(button), Math.max(1, width - indent - 1))
+        .map((line, at) => (at === 0 ? lead : ' '.repeat(indent)) + line)
+        .map((line) => (index === this.#index ? accent(line) : line))
     })
     const hint = dim(` ${say(ticked ? strings.chooseSeveral : strings.choose)}`)
     return rows.length > 0 ? ['', ...rows, hint].map((row) => truncateToWidth(row, width)) : []

@@ -9,14 +9,16 @@ export interface Following {
   readonly after?: number
   /** The id of a message whose outcome is wanted. */
   readonly about?: string
+  /** Leaves the entries for another terminal to show. */
+  readonly peek?: boolean
   /** Return `true` to stop. A frame's entries count as seen once this has returned. */
   onFrame(frame: Frame): boolean | undefined
   /** May throw to give up. */
   onOffline(error: unknown): void
 }
 
-/** Reads the terminal's chat, through restarts of the bot. */
-export async function follow(client: Client, { after, about, onFrame, onOffline }: Following): Promise<void> {
+/** Reads the terminal's chat, through restarts of the bot. Returns the last frame. */
+export async function follow(client: Client, { after, about, peek, onFrame, onOffline }: Following): Promise<Frame> {
   let cursor: LocalCursor = { after, seen: [] }
   for (;;) {
     const frame = await client('readTerminal', { ...cursor, about }).catch(onOffline)
@@ -25,7 +27,11 @@ export async function follow(client: Client, { after, about, onFrame, onOffline 
       await setTimeout(RETRY_MS)
       continue
     }
-    cursor = { after: frame.after, version: frame.version, busy: frame.busy, seen: frame.entries.map(({ seq }) => seq) }
-    if (onFrame(frame)) return void (await client('readTerminal', { ...cursor, version: undefined }))
+    const seen = peek ? [] : frame.entries.map(({ seq }) => seq)
+    cursor = { after: frame.after, version: frame.version, busy: frame.busy, seen }
+    if (!onFrame(frame)) continue
+    // If the bot has just stopped, the next terminal shows these again.
+    if (seen.length > 0) await client('readTerminal', { ...cursor, version: undefined }).catch(() => {})
+    return frame
   }
 }

@@ -1,15 +1,19 @@
 import { fstatSync } from 'node:fs'
+import { setTimeout } from 'node:timers/promises'
+import type { Frame } from '../../admin/local.ts'
 import { Problem } from '../../core/i18n.ts'
 import { commonMark } from '../../core/text/markup.ts'
 import { toBubbles } from '../../core/text/split.ts'
-import { connect } from '../client.ts'
+import { claim } from '../alone.ts'
+import { type Client, connect } from '../client.ts'
+import { EXIT } from '../exit.ts'
 import { say } from '../output.ts'
-import { follow } from './follow.ts'
-import { inert } from './inert.ts'
+import { type Following, follow } from './follow.ts'
+import { inert, wordsOf } from './inert.ts'
 import { MAX_LENGTH, message, tap } from './input.ts'
 import { strings } from './strings.ts'
 
-const EXIT = { failed: 1, unattended: 3, stopped: 130 }
+const STOP = '/stop'
 const OFFLINE_PATIENCE_MS = 30_000
 
 /** Beside `-p`, only a pipe or a file is read: a terminal, or a socket that a parent left open, would never end. */
@@ -28,40 +32,67 @@ async function piped(hasText: boolean): Promise<string> {
 const readable = (markdown: string): string =>
   inert(toBubbles(markdown, { markup: commonMark, size: Number.MAX_SAFE_INTEGER }).join('\n\n'))
 
+/** Follows the chat, but not through a long absence of the bot. */
+function watch(client: Client, following: Omit<Following, 'onOffline'>): Promise<Frame> {
+  let heardAt = Date.now()
+  return follow(client, {
+    ...following,
+    onFrame(frame) {
+      heardAt = Date.now()
+      return following.onFrame(frame)
+    },
+    onOffline(error) {
+      if (Date.now() - heardAt > OFFLINE_PATIENCE_MS) throw error
+    },
+  })
+}
+
+/** All terminals share one conversation, where messages that wait together get one answer. So scripts take turns. */
+async function ownTurn(client: Client): Promise<Frame> {
+  const { home } = await client('status')
+  while (!claim(home, 'print')) await setTimeout(50)
+  const frame = await client('readTerminal', { seen: [] })
+  const isOver = ({ busy, question }: Frame): boolean => !busy || question !== undefined
+  if (isOver(frame)) return frame
+  console.error(say(strings.waitingForTurn))
+  return watch(client, { after: frame.after, peek: true, onFrame: isOver })
+}
+
 /** Sends one message and prints its answer. Only the answer goes to standard output. */
 export async function print(given: string | undefined, files: readonly string[]): Promise<void> {
-  const request = message([given, await piped(given !== undefined)].filter(Boolean).join('\n\n'), files)
-  if (request.type === 'message' && !request.text.trim() && files.length === 0) throw new Problem(strings.nothingToSend)
+  const text = [given, await piped(given !== undefined)].filter(Boolean).join('\n\n')
+  if (!text.trim() && files.length === 0) throw new Problem(strings.nothingToSend)
+  const request = message(text, files)
   const client = await connect()
-  const { after } = await client('readTerminal', { seen: [] })
+  const { after, question } = await (text === STOP ? client('readTerminal', { seen: [] }) : ownTurn(client))
+  if (question && text !== STOP) {
+    process.exitCode = EXIT.unattended
+    return console.error(say(strings.questionOpen))
+  }
+  const stop = (): void => void client('writeTerminal', tap(STOP)).catch(() => process.exit(EXIT.cancelled))
   await client('writeTerminal', request)
-  const stop = (): void => void client('writeTerminal', tap('/stop')).catch(() => process.exit(EXIT.stopped))
   process.once('SIGINT', stop)
   const texts: string[] = []
   let asked = false
-  let heardAt = Date.now()
-  await follow(client, {
+  await watch(client, {
     after,
     about: request.id,
-    onFrame({ entries, asking, busy, outcome }) {
-      heardAt = Date.now()
+    onFrame({ entries, question, busy, outcome }) {
       for (const entry of entries) {
         if (entry.type === 'reply') texts.push(readable(entry.text))
         if (entry.type === 'file') texts.push(inert(entry.path))
       }
-      if (asking && !asked && texts.length > 0) {
+      if (question && !asked) {
         asked = true
+        texts.push(question.options.map((option, index) => `${index + 1}. ${wordsOf(option)}`).join('\n'))
         stop()
       }
       if (busy) return false
       const isAnswer = outcome === 'answered' && !asked
       if (asked) texts.push(say(strings.unattended))
-      if (texts.length > 0) (isAnswer ? console.log : console.error)(texts.join('\n\n'))
-      if (!isAnswer) process.exitCode = EXIT[asked ? 'unattended' : outcome === 'stopped' ? 'stopped' : 'failed']
+      if (texts.length > 0) (isAnswer ? console.log : console.error)(texts.filter(Boolean).join('\n\n'))
+      if (!isAnswer) process.exitCode = EXIT[asked ? 'unattended' : outcome === 'stopped' ? 'cancelled' : 'failed']
       return true
-    },
-    onOffline(error) {
-      if (Date.now() - heardAt > OFFLINE_PATIENCE_MS) throw error
     },
   })
 }

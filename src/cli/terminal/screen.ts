@@ -76,7 +76,7 @@ class Screen {
     this.#tui.addInputListener((key) => (!isKeyRelease(key) && this.#takes(key) ? { consume: true } : undefined))
   }
 
-  run(): Promise<void> {
+  run(): Promise<unknown> {
     // pi-tui restores the screen on exit, which a signal's default action would skip.
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const)
       process.on(signal, () => this.#leave(128 + constants.signals[signal]))
@@ -97,26 +97,23 @@ class Screen {
   }
 
   #status(): string {
-    const { model = '', tokens = 0, busy, asking } = this.#frame ?? {}
-    const state = this.#online ? (asking ? 'asking' : busy ? 'working' : 'ready') : 'offline'
+    const { model = '', tokens = 0, busy, question } = this.#frame ?? {}
+    const state = this.#online ? (question ? 'asking' : busy ? 'working' : 'ready') : 'offline'
     const facts = [say(strings.state[state]), inert(model), say(strings.tokens(compact.format(tokens)))]
     return ` ${LIGHTS[state]('●')} ${dim(facts.filter(Boolean).join(' · '))}`
   }
 
   #draw(frame: Frame): void {
-    if (this.#frame?.asking && !frame.asking) this.#choices.offer()
-    for (const entry of frame.entries) {
+    const { question, entries } = frame
+    if (this.#frame?.question && !question) this.#choices.offer()
+    for (const entry of entries) {
       for (const block of blocksOf(entry, this.#last)) this.#history.addChild(block)
-      // An open question keeps its buttons while other things arrive.
-      if (entry.type === 'reply' && entry.buttons?.length) this.#choices.offer(entry.buttons)
-      else if (entry.type === 'reply' && frame.several.length > 0)
-        this.#choices.offer(
-          frame.several.map((label, index) => ({ label, value: String(index + 1) })),
-          true,
-        )
-      else if (!frame.asking) this.#choices.offer()
+      if (!question) this.#choices.offer(entry.type === 'reply' ? entry.buttons : [])
       this.#last = entry
     }
+    // A reply may be the same question again, after an answer that it did not take.
+    if (question && (question.id !== this.#frame?.question?.id || entries.some(({ type }) => type === 'reply')))
+      this.#choices.ask(question)
     if (frame.preview !== this.#frame?.preview) {
       this.#live.clear()
       if (frame.preview) for (const part of [new Spacer(1), markdown(frame.preview)]) this.#live.addChild(part)

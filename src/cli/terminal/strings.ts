@@ -77,6 +77,20 @@ export const strings = {
     ja: `${limit} 文字を超えています。ファイルとして添付してください。`,
     ko: `${limit}자를 넘습니다. 파일로 첨부하세요.`,
   }),
+  waitingForTurn: {
+    en: "Waiting for the terminal's running turn to end…",
+    'zh-TW': '正在等終端機目前的回合結束…',
+    'zh-CN': '正在等终端当前的回合结束…',
+    ja: 'ターミナルで実行中のターンの終了を待っています…',
+    ko: '터미널에서 진행 중인 턴이 끝나기를 기다리는 중…',
+  },
+  questionOpen: {
+    en: 'A question is waiting in the terminal, so nothing was sent. Answer it in dsh-parley chat, or run: dsh-parley chat -p /stop',
+    'zh-TW': '終端機有問題在等你回答，因此沒有送出。請在 dsh-parley chat 回答，或執行：dsh-parley chat -p /stop',
+    'zh-CN': '终端有问题在等你回答，因此没有发送。请在 dsh-parley chat 回答，或运行：dsh-parley chat -p /stop',
+    ja: 'ターミナルに回答待ちの質問があるため、送信していません。dsh-parley chat で回答するか、次を実行してください: dsh-parley chat -p /stop',
+    ko: '터미널에 답을 기다리는 질문이 있어 보내지 않았습니다. dsh-parley chat 에서 답하거나 다음을 실행하세요: dsh-parley chat -p /stop',
+  },
   unattended: {
     en: 'The agent needed an answer, so the turn was stopped. Run dsh-parley chat in a terminal to give one.',
     'zh-TW': '代理需要你回答，因此已停止。請在終端機執行 dsh-parley chat 來回答。',

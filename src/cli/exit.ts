@@ -1,0 +1,1 @@
+export const EXIT = { succeeded: 0, failed: 1, badUsage: 2, unattended: 3, undelivered: 4, cancelled: 130 } as const
