@@ -4,12 +4,19 @@ declare module 'fast-formula-parser' {
     col: number
   }
 
-  export default class FormulaParser {
+  export default class FormulaParser<Value> {
     constructor(options: {
-      functions: Record<string, (...args: { value: unknown }[]) => unknown>
-      onCell(cell: Place & { sheet: string }): unknown
-      onRange(range: { sheet: string; from: Place; to: Place }): unknown[][]
+      onCell(cell: Place & { sheet: string }): Value
+      onRange(range: { sheet: string; from: Place; to: Place }): Value
     })
-    parse(formula: string, place: Place & { sheet: string }): unknown
+    parse(formula: string, place: Place & { sheet: string }, allowReturnArray: boolean): Value
+    /** An argument is a value or a reference, or `null` if it was left out. */
+    callFunction(name: string, args: unknown[]): Value
+    retrieveRef(argument: unknown): Value
+    readonly utils: {
+      /** Reads each operand, and each argument of the library's own functions. */
+      extractRefValue(operand: unknown): { val: Value; isArray: boolean }
+      applyInfix(left: unknown, operator: string, right: unknown): Value
+    }
   }
 }

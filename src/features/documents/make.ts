@@ -36,14 +36,14 @@ function pictureOf(data: Buffer, path: string): Picture {
 async function load({ folders }: Bot, session: string, paths: string[]): Promise<Map<string, Picture>> {
   const pictures = new Map<string, Picture>()
   let bytes = 0
-  for (const path of paths) {
+  for (const path of new Set(paths)) {
     if (/^https?:/i.test(path)) throw new Refusal('A picture must be a file. parley_link saves one from the web.')
     await folders.read(session, path, async (file) => {
       const entry = await stat(file)
       bytes += entry.size
       if (!entry.isFile()) throw new Refusal(`${path} is not a file.`)
       if (bytes > MAX_PICTURE_BYTES) throw new Refusal('The pictures come to more than 30 MB.')
-      if (!pictures.has(path)) pictures.set(path, pictureOf(await readFile(file), path))
+      pictures.set(path, pictureOf(await readFile(file), path))
     })
   }
   return pictures
