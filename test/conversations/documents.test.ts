@@ -72,6 +72,41 @@ test('a workbook has typed cells, and only requested formulas', async () => {
   ])
 })
 
+test('a number is read as what its format makes it mean', async () => {
+  const { chat, read } = await memberWith({})
+  const cells = [
+    [1.5, '[h]:mm:ss', '36:00:00'],
+    [8.5 / 24, '[h]:mm', '8:30:00'],
+    [12.5, '0.0\\%', '12.5%'],
+    [0.25, '0.00%_ ', '25%'],
+    [501, '00000', '00501'],
+    [46_000.5 - 0.2 / 86_400, 'yyyy-mm-dd hh:mm', '2025-12-09 12:00:00'],
+  ]
+  const rows = cells.map(([value, format]) => [{ value, format }])
+  const { path } = await make(chat, { name: 'a.xlsx', sheets: [{ name: 'S', rows }] })
+  expect((await read(path)).split('\n').slice(1)).toEqual(cells.map((cell, at) => `A${at + 1}: ${cell[2]}`))
+})
+
+test("a Word file keeps its columns past merged cells, and its headings in any edition's styles", async () => {
+  const paragraph = (text, style = '') => `<w:p><w:pStyle w:val="${style}"/><w:t>${text}</w:t></w:p>`
+  const cell = (text, span = 1) => `<w:tc><w:tcPr><w:gridSpan w:val="${span}"/></w:tcPr>${paragraph(text)}</w:tc>`
+  const rows = [
+    cell('Item') + cell('Qty') + cell('Price'),
+    cell('Total', 2) + cell('90'),
+    `<w:trPr><w:gridBefore w:val="2"/></w:trPr>${cell('paid')}`,
+  ]
+  const body = paragraph('報價', '2') + rows.map((row) => `<w:tr>${row}</w:tr>`).join('')
+  const styles = '<w:style w:styleId="2"><w:name w:val="heading 2"/></w:style>'
+  const { read } = await memberWith({ 'a.docx': docx(`<w:document>${body}</w:document>`, undefined, styles) })
+  expect(await read('a.docx')).toBe('## 報價\n| Item | Qty | Price |\n| Total | | 90 |\n| | | paid |')
+})
+
+test('a picture that is used many times counts once, and a name of any length is cut', async () => {
+  const { chat } = await memberWith({ 'logo.png': Buffer.concat([png(8, 8), Buffer.alloc(2 ** 20)]) })
+  const { name } = await make(chat, { name: `a${' '.repeat(300_000)}b.docx`, markdown: '![](logo.png)\n\n'.repeat(31) })
+  expect(name).toMatch(/^a +\.docx$/)
+})
+
 test("an owner's slides go on to further slides when they are full, and lose nothing", async () => {
   const owner = world.owner('wechat')
   const points = Array.from({ length: 25 }, (_, index) => `ポイント ${index} end`)

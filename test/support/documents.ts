@@ -33,10 +33,17 @@ export function png(width, height) {
 }
 
 /** The least that is a Word file. `claimed` is a false size for its text. */
-export function docx(xml, claimed?) {
-  const rels =
-    '<Relationships><Relationship Id="a" Type="x/officeDocument" Target="word/document.xml"/></Relationships>'
-  const zip = Buffer.from(zipSync({ '_rels/.rels': strToU8(rels), 'word/document.xml': strToU8(xml) }))
+export function docx(xml, claimed?, styles = '') {
+  const rels = (type, part) =>
+    strToU8(`<Relationships><Relationship Id="a" Type="x/${type}" Target="${part}"/></Relationships>`)
+  const zip = Buffer.from(
+    zipSync({
+      '_rels/.rels': rels('officeDocument', 'word/document.xml'),
+      'word/_rels/document.xml.rels': rels('styles', 'styles.xml'),
+      'word/styles.xml': strToU8(styles),
+      'word/document.xml': strToU8(xml),
+    }),
+  )
   if (claimed) zip.writeUInt32LE(claimed, zip.lastIndexOf('PK\x01\x02') + 24)
   return zip
 }

@@ -3,10 +3,14 @@ import { extname, parse } from 'node:path'
 
 /** Well within the 255 bytes that file systems allow, at four bytes a character. */
 const STEM_LENGTH = 55
+/** Only this much of each end of a name can matter, and cleaning takes time that grows with the square of its length. */
+const EDGE = 300
 
 /** Somebody else's name for a file, as one harmless path segment on every system. */
 export function safeName(name: string, fallback = 'file'): string {
-  const plain = (name.toWellFormed().split(/[\\/]/).at(-1) ?? '')
+  const last = name.split(/[\\/]/).at(-1) ?? ''
+  const plain = (last.slice(0, EDGE) + last.slice(EDGE).slice(-EDGE))
+    .toWellFormed()
     .normalize('NFC')
     .replace(/\p{Cf}/gu, '')
     .replace(/[\p{Cc}\p{Zl}\p{Zp}<>:"|?*[\]]/gu, '_')

@@ -1,7 +1,9 @@
 import { type Archive, partsOfType, relationId } from './archive.ts'
 
+const MAX_COLUMNS = 63
+
 /** Word and PowerPoint give the same names to paragraphs, runs and tables. */
-async function proseOf(archive: Archive, part: string): Promise<string> {
+async function proseOf(archive: Archive, part: string, headings = new Map<string, number>()): Promise<string> {
   const relations = await archive.relations(part)
   /** The text so far: of the part, then of each cell and paragraph that is open within it. */
   const open = ['']
@@ -9,6 +11,13 @@ async function proseOf(archive: Archive, part: string): Promise<string> {
   let mark = ''
   let link: string | undefined
   let inField = false
+  /** For each open cell, the columns that it covers besides its own. Left out, they would shift the rest of its row. */
+  const covered: string[] = []
+  const widen = (tag: string, count: number): void => {
+    const empty = (cells: number): string => '| '.repeat(Math.min(Math.max(cells, 0), MAX_COLUMNS))
+    if (tag === 'gridBefore') add(empty(count))
+    else covered[open.length] = empty(count - 1)
+  }
   await archive.visit(part, {
     open(tag, attributes) {
       const value = attributes['w:val'] ?? ''
@@ -16,7 +25,8 @@ async function proseOf(archive: Archive, part: string): Promise<string> {
       else if (tag === 'br' || tag === 'cr') add('\n')
       else if (tag === 'tab' && !('w:pos' in attributes || 'pos' in attributes)) add('\t')
       else if (tag === 'noBreakHyphen') add('-')
-      else if (tag === 'pStyle' && /^heading[1-6]$/i.test(value)) mark = `${'#'.repeat(Number(value.at(-1)))} `
+      else if (tag === 'pStyle' && headings.has(value)) mark = `${'#'.repeat(headings.get(value) ?? 1)} `
+      else if (tag === 'gridSpan' || tag === 'gridBefore') widen(tag, Number(value))
       else if (tag === 'ilvl') mark ||= `${'  '.repeat(Math.min(Math.abs(Number(value)), 8))}- `
       else if (tag === 'hyperlink') link = relations.get(relationId(attributes))?.part
       else if (tag === 'fld') inField = attributes.type === 'slidenum'
@@ -29,8 +39,10 @@ async function proseOf(archive: Archive, part: string): Promise<string> {
         const text = open.pop() ?? ''
         if (text.trim()) add(`${mark}${text}\n`)
         mark = ''
-      } else if (tag === 'tc') add(`| ${open.pop()?.trim().replaceAll('\n', ' ')} `)
-      else if (tag === 'tr') add('|\n')
+      } else if (tag === 'tc') {
+        const [rest = ''] = covered.splice(open.length)
+        add(`| ${open.pop()?.trim().replaceAll('\n', ' ')} ${rest}`)
+      } else if (tag === 'tr') add('|\n')
       else if (tag === 'hyperlink' && link) add(` (${link})`)
       else if (tag === 'fld') inField = false
     },
@@ -50,6 +62,22 @@ async function asides(archive: Archive, part: string, labels: Record<string, str
   return [...found]
 }
 
+/** Levels by style id. The ids are in the language of the Word that wrote them, and only the names are always English. */
+async function headingsOf(archive: Archive, main: string): Promise<Map<string, number>> {
+  const levels = new Map<string, number>()
+  let id = ''
+  for (const part of partsOfType(await archive.relations(main), 'styles')) {
+    await archive.visit(part, {
+      open(tag, attributes) {
+        const level = tag === 'name' && /^heading ([1-6])$/i.exec(attributes['w:val'] ?? '')?.[1]
+        if (tag === 'style') id = attributes['w:styleId'] ?? ''
+        else if (level) levels.set(id, Number(level))
+      },
+    })
+  }
+  return levels
+}
+
 export async function wordText(archive: Archive, main: string): Promise<string> {
   const labels = {
     header: 'Header',
@@ -58,7 +86,9 @@ export async function wordText(archive: Archive, main: string): Promise<string> 
     endnotes: 'Endnotes',
     comments: 'Comments',
   }
-  return [await proseOf(archive, main), ...(await asides(archive, main, labels))].join('\n\n')
+  return [await proseOf(archive, main, await headingsOf(archive, main)), ...(await asides(archive, main, labels))].join(
+    '\n\n',
+  )
 }
 
 export async function slidesText(archive: Archive, main: string): Promise<string> {

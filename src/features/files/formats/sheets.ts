@@ -12,14 +12,24 @@ interface Workbook {
 const isBuiltInDate = (id: number): boolean =>
   (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 50 && id <= 58)
 
-/** Numbers keep every digit, and dates take the one form that cannot be misread. */
+/** The built-in formats that are percentages or lengths of time. */
+const BUILT_IN: Readonly<Record<number, string>> = { 9: '%', 10: '%', 45: '[m]', 46: '[h]', 47: '[m]' }
+
+/** Numbers keep every digit, and dates and lengths of time take the one form that cannot be misread. */
 function numberText(value: number, format: string | number, { date1904 }: Workbook): string {
-  if (typeof format === 'number' ? isBuiltInDate(format) : SSF.is_date(format) && !/\[[hms]+\]/i.test(format)) {
-    const form = value < 1 ? 'hh:mm:ss' : Number.isInteger(value) ? 'yyyy-mm-dd' : 'yyyy-mm-dd hh:mm:ss'
-    return SSF.format(form, value, { date1904 }) || String(value)
+  // What is quoted or escaped is only shown: 12.5 under `0.0\%` is 12.5%.
+  const code = typeof format === 'number' ? (BUILT_IN[format] ?? '') : format.replace(/"[^"]*"|[\\_*]./g, '')
+  // The library would round 59.6 seconds to 0 and leave the minute as it is.
+  const time = Math.round(value * 86_400) / 86_400
+  if (/\[(h+|m+|s+)\]/i.test(code)) return `${time < 0 ? '-' : ''}${SSF.format('[h]:mm:ss', Math.abs(time))}`
+  if (typeof format === 'number' ? isBuiltInDate(format) : SSF.is_date(format)) {
+    const form = time < 1 ? 'hh:mm:ss' : Number.isInteger(time) ? 'yyyy-mm-dd' : 'yyyy-mm-dd hh:mm:ss'
+    return SSF.format(form, time, { date1904 }) || String(value)
   }
-  const isPercent = format === 9 || format === 10 || String(format).endsWith('%')
-  return `${Number((isPercent ? value * 100 : value).toPrecision(15))}${isPercent ? '%' : ''}`
+  const digits = String(Number((code.includes('%') ? value * 100 : value).toPrecision(15)))
+  // Postal codes and staff numbers.
+  if (/^0+$/.test(code) && /^\d+$/.test(digits)) return digits.padStart(code.length, '0')
+  return String(format).includes('%') || code === '%' ? `${digits}%` : digits
 }
 
 async function rowsOf(archive: Archive, part: string, book: Workbook): Promise<string[]> {
@@ -45,7 +55,7 @@ async function rowsOf(archive: Archive, part: string, book: Workbook): Promise<s
       if (value && type === 's') value = book.strings[Number(value)] ?? ''
       else if (value && type === 'b') value = value === '1' ? 'TRUE' : 'FALSE'
       else if (value && type === 'n') value = numberText(Number(value), book.formats[style] ?? 0, book)
-      const shown = [value.replace(/\r?\n/g, ' '), formula && `{=${formula}}`].filter(Boolean).join(' ')
+      const shown = [value.replace(/(?:\r|_x000D_)?\n/g, ' '), formula && `{=${formula}}`].filter(Boolean).join(' ')
       if (shown) cells.push(place ? `${place}: ${shown}` : shown)
     },
   })
