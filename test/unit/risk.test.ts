@@ -1,5 +1,5 @@
 import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { expect, inject, test } from 'vitest'
 import { riskOf } from '../../src/features/approvals/risk.ts'
@@ -7,7 +7,7 @@ import { riskOf } from '../../src/features/approvals/risk.ts'
 const cwd = mkdtempSync(join(inject('packed').folder, 'risk-'))
 mkdirSync(join(cwd, 'sub'))
 for (const file of ['old.txt', 'sub/old.txt', 'sub/inner.txt']) writeFileSync(join(cwd, file), 'x')
-const risk = (command) => riskOf(command, cwd, (path, from) => resolve(from, path))
+const risk = (command) => riskOf(command, { cwd })
 const lines = (text) => text.trim().split(/\s*\n\s*/)
 
 test.for(
@@ -16,7 +16,7 @@ test.for(
   npm run build 2>&1 | tail -5
   make > /dev/null 2>&1; echo done > new.txt; echo more >> old.txt
   git status; git add -A; git commit -m "rm -rf everything"; git push origin main; git checkout -b fix; git checkout main
-  git restore --staged a; git clean -n
+  git restore --staged a; git clean -n; git push -u origin fix; uv run pytest -q; wget -qO - localhost
   sed -i s/a/b/ old.txt
   cp old.txt new.txt; mv old.txt other.txt; cp sub/inner.txt .
   for f in *.ts; do wc -l "$f"; done
@@ -41,6 +41,8 @@ test.for(
   sudo -u root rm a
   timeout 5 nice rm a
   ls | xargs -n 1 rm
+  ls | xargs -I {} -n 1 -P 4 rm {}
+  timeout -s KILL -k 5 10 rm a
   bash -lc 'rm a'
   eval "rm a"
   trap 'rm a' EXIT
@@ -49,6 +51,9 @@ test.for(
   git -C sub reset --hard
   git clean -fd
   git push --force
+  git push -fu origin main
+  git --git-dir .git clean -fd
+  git stash -q drop
   git checkout -- .
   rsync -a --delete a/ b/
   docker system prune`),
@@ -67,6 +72,8 @@ test.for(
   echo x | tee old.txt
   dd if=a of=old.txt
   curl -o old.txt http://localhost
+  curl -sLo old.txt http://localhost
+  wget -qO old.txt http://localhost
   git checkout old.txt`),
 )('overwrites: %s', (command) => {
   expect(risk(command)).toBe('overwrites')
@@ -83,6 +90,7 @@ test.for([
   `python3 -c 'import os; os.remove("a")'`,
   'python3 - <<E\nimport shutil\nshutil.rmtree("a")\nE',
   'tar xf a.tar',
+  `uv run python -c 'import os; os.remove("a")'`,
 ])('is unsure of: %j', (command) => {
   expect(risk(command)).toBe('unsure')
 })
@@ -105,4 +113,8 @@ test('an rm asks however it is nested', async () => {
     ),
     { seed: 20270102, numRuns: 500 },
   )
+})
+
+test.for(['nice ', 'find -exec ', 'cd a; echo > b; '])('a command that repeats %j is given up on', (words) => {
+  expect(risk(`${words.repeat(60)}ls`)).toBe('unsure')
 })

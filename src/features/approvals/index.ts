@@ -1,16 +1,16 @@
-import { join, resolve } from 'node:path'
 import * as z from 'zod'
-import type { Feature } from '../../core/bot.ts'
+import type { Bot, Feature } from '../../core/bot.ts'
 import { SECOND } from '../../core/clock.ts'
 import { whole } from '../../core/config/schema.ts'
 import { approvalOptions } from '../../core/consent.ts'
 import type { Consultant } from '../../core/harness.ts'
-import { expand, isWithin } from '../../core/paths.ts'
 import { fenced } from '../../core/schedule/commands.ts'
 import type { Chat } from '../../core/store/tables.ts'
 import { listenerOf } from '../../core/targets.ts'
+import { within } from '../../core/tasks.ts'
 import { literal } from '../../core/text/parse.ts'
-import type { Locate } from './risk.ts'
+import { inWorker } from '../../core/worker.ts'
+import type { Risk, Shell } from './risk.ts'
 import { strings } from './strings.ts'
 
 const question = z.object({
@@ -30,12 +30,14 @@ function spelledOut(command: string): string {
   return command.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`)
 }
 
-/** A sealed shell sees only its folder, so no other path is looked up for it. */
-function inSealed(folder: string, seenAs = folder): Locate {
-  return (path, from) => {
-    const place = resolve(from.replace(/^~/, seenAs), path.replace(/^~/, seenAs))
-    return isWithin(seenAs, place) ? join(folder, place.slice(seenAs.length)) : undefined
-  }
+/** Parsing a longer command could hold dsh's event loop, and a shorter one is not worth a thread. */
+const SHORT_COMMAND = 4000
+
+async function riskIn({ clock, tasks }: Bot, command: string, shell: Shell): Promise<Risk | undefined> {
+  if (command.length <= SHORT_COMMAND) return (await import('./risk.ts')).riskOf(command, shell)
+  return within(clock, 20 * SECOND, tasks.signal, (signal) =>
+    inWorker<[string, Shell], Risk | undefined>('risk', [command, shell], signal),
+  ).catch(() => 'unsure')
 }
 
 /** The agent's requests for approval and its questions, put to the people entitled to answer them. */
@@ -54,11 +56,11 @@ export const approvals: Feature = {
         const language = chats.languageOf(chat)
         if (!command) return strings.risks.code[language]
         if (!command.isBash) return strings.risks.unsure[language]
-        const { riskOf } = await import('./risk.ts')
-        const seenAs = session.reach === 'sandbox' && ((await harness.sealedShell())?.seenAs ?? chats.folderOf(chat))
-        const risk = seenAs
-          ? riskOf(command.text, seenAs, inSealed(chats.folderOf(chat), seenAs))
-          : riskOf(command.text, command.cwd, (path, from) => expand(path, expand(from, '/')))
+        const sealedIn = session.reach === 'sandbox' && chats.folderOf(chat)
+        const shell = sealedIn
+          ? { cwd: (await harness.sealedShell())?.seenAs ?? sealedIn, sealedIn }
+          : { cwd: command.cwd }
+        const risk = await riskIn(bot, command.text, shell)
         return risk && strings.risks[risk][language]
       },
 

@@ -1,32 +1,41 @@
 import { lstatSync } from 'node:fs'
-import { basename, join } from 'node:path'
+import { basename, join, resolve } from 'node:path'
 import { type Command, parse, type Redirect, type Word } from 'unbash'
+import { expand, isWithin } from '../../core/paths.ts'
 
 export type Risk = 'deletes' | 'overwrites' | 'unsure'
 
-/** Where a path that the command names is on this machine, given the folder that it is relative to. */
-export type Locate = (path: string, folder: string) => string | undefined
+export interface Shell {
+  readonly cwd: string
+  /** For a sealed shell, which sees nothing but `cwd`: where that folder really is. */
+  readonly sealedIn?: string
+}
 
 /** An argument, or nothing if its value is only known when the command runs. */
 type Arg = string | undefined
 
+/** Words are read more than once, so a short command could take any time. Past this it is not read well enough. */
+const MAX_STEPS = 1000
+
 const DELETERS = /^(rm|rmdir|unlink|shred|srm|trash|trash-put|rimraf|wipefs|mkfs(\..+)?)$/
 const SHELLS = /^(ba|z|da|k|fi)?sh$/
 const WRAPPERS =
-  /^(sudo|doas|env|xargs|parallel|nohup|nice|ionice|timeout|time|command|builtin|exec|busybox|watch|stdbuf|setsid|flock|npx)$/
+  /^(sudo|doas|env|xargs|parallel|nohup|nice|ionice|timeout|time|command|builtin|exec|busybox|watch|stdbuf|setsid|flock|npx|uv|uvx|poetry)$/
 const INTERPRETERS = /^(python[\d.]*|node|deno|bun|perl|ruby|php|g?awk)$/
 const COPIERS = /^(cp|mv|install|ln|rsync)$/
 const DESTRUCTIVE_CODE =
-  /unlink|rmtree|rmdir|remove|\brm(Sync)?\b|truncate|rename|replace\(.*path|write_?(File|text|bytes)|open\([^)]*['"][wx>]|system\s*\(|\bexec|subprocess|child_process|spawn|popen/i
+  /unlink|rmtree|rmdir|remove|\brm(Sync)?\b|truncate|rename|replace\(.{0,200}path|write_?(File|text|bytes)|open\([^)]{0,200}['"][wx>]|system\s*\(|\bexec|subprocess|child_process|spawn|popen/i
 const DESTRUCTIVE_GIT =
-  /^(clean(?!.* (-n|--dry-run))|rm(?!.* --cached)|restore(?!.* --staged)|restore.* (--worktree|-W)|reset.* --hard|(checkout|switch).* (--|\.|-f|--force|--discard-changes)( |$)|stash (drop|clear)|branch.* -D|push.* (-f|--force\S*|-d|--delete|--mirror|[+:]\S+)( |$)|worktree remove)/
+  /^(clean(?!.* (-n|--dry-run))|rm(?!.* --cached)|restore(?!.* --staged)|restore.* (--worktree|-\w*W)|reset.* --hard|(checkout|switch).* (--|\.|-f|--force|--discard-changes)( |$)|stash( -\S+)* (drop|clear)|branch.* (-D|-f|--force)|push.* (-\w{0,3}[fd]\w{0,3}|--force\S*|--delete|--mirror|[+:]\S+)( |$)|worktree remove)/
 /** Tools whose subcommands delete things that are not files. */
 const MANAGERS = /^(docker|podman|kubectl|helm|terraform|aws|gcloud|gh)$/
-const OUTPUT_FLAGS: Readonly<Record<string, readonly string[]>> = {
-  curl: ['-o', '--output'],
-  wget: ['-O'],
-  sort: ['-o'],
-}
+/** Short options may be joined, as in `curl -sLo FILE`. */
+const OUTPUT_FLAGS = new Map([
+  ['curl', /^(-[a-zA-Z]*o|--output)$/],
+  ['wget', /^(-[a-z]*O|--output-document)$/],
+  ['sort', /^(-[a-z]*o|--output)$/],
+])
+const GIT_SETTINGS = /^(-[Cc]|--git-dir|--work-tree)$/
 
 function isLiteral(node: unknown): boolean {
   const { type, parts = [] } = node as { type: string; parts?: unknown[] }
@@ -48,14 +57,28 @@ function first<T>(items: readonly T[], test: (item: T, index: number) => Risk | 
  * a script or a build may do anything, and only the sandbox bounds that.
  */
 class Reading {
-  readonly #locate: Locate
+  readonly #shell: Shell
   /** Every folder that the command may be in by now. Nothing stands for one that is not known. */
   readonly #folders: Arg[]
   #depth = 0
+  #steps = 0
 
-  constructor(cwd: string, locate: Locate) {
-    this.#folders = [cwd]
-    this.#locate = locate
+  constructor(shell: Shell) {
+    this.#folders = [shell.cwd]
+    this.#shell = shell
+  }
+
+  #step(): void {
+    if (++this.#steps > MAX_STEPS) throw new Error('too tangled')
+  }
+
+  /** Where a path is on this machine. Nothing is looked up that a sealed shell cannot see. */
+  #locate(path: string, from: string): string | undefined {
+    const { cwd, sealedIn } = this.#shell
+    this.#step()
+    if (!sealedIn) return expand(path, expand(from, '/'))
+    const place = resolve(from.replace(/^~/, cwd), path.replace(/^~/, cwd))
+    return isWithin(cwd, place) ? join(sealedIn, place.slice(cwd.length)) : undefined
   }
 
   script(source: Arg): Risk | undefined {
@@ -127,13 +150,14 @@ class Reading {
       if (!entry.isDirectory) return 'overwrites'
       return first(sources, (source) => {
         if (source === undefined || /\/\.?$/.test(source)) return 'unsure'
+        this.#step()
         return lstatSync(join(entry.place, basename(source)), { throwIfNoEntry: false }) && 'overwrites'
       })
     })
   }
 
   #git(args: readonly Arg[]): Risk | undefined {
-    const start = args.findIndex((arg, index) => !isFlag(arg) && !['-C', '-c'].includes(args[index - 1] ?? ''))
+    const start = args.findIndex((arg, index) => !isFlag(arg) && !GIT_SETTINGS.test(args[index - 1] ?? ''))
     const [verb, ...rest] = start < 0 ? ['help'] : args.slice(start)
     if (verb === undefined) return 'unsure'
     if (DESTRUCTIVE_GIT.test([verb, ...rest].join(' '))) return 'deletes'
@@ -148,6 +172,7 @@ class Reading {
 
   #command([path, ...args]: readonly Arg[], source: string): Risk | undefined {
     if (path === undefined) return 'unsure'
+    this.#step()
     const name = basename(path)
     const operands = args.filter((arg) => !isFlag(arg))
     if (DELETERS.test(name)) return 'deletes'
@@ -167,9 +192,10 @@ class Reading {
       if (name === 'command' && hasFlag(args, /^-[vV]$/)) return undefined
       // Each wrapper has options of its own, so any word that may begin the command is tried as one.
       const fed: Arg[] = /^(xargs|parallel)$/.test(name) ? [undefined] : []
-      const firstWord = args.findIndex((arg) => arg === undefined || !/^(-|\d|\w+=)/.test(arg))
-      return first(args.slice(0, Math.max(firstWord, 0) + 3), (arg, index) => {
-        if (arg === undefined) return index === firstWord ? 'unsure' : undefined
+      const words = [...args.keys()].filter((index) => !/^(-|\d|\w+=)/.test(args[index] ?? ''))
+      return first(words.slice(0, 3), (index) => {
+        const arg = args[index]
+        if (arg === undefined) return index === words[0] ? 'unsure' : undefined
         return /\s/.test(arg)
           ? name === 'watch' || name === 'parallel' || args[index - 1] === '-S'
             ? this.script(arg)
@@ -225,15 +251,15 @@ class Reading {
         return hasFlag(args, /^-[a-z]*o/) ? 'unsure' : undefined
       default:
         return first(args, (arg, index) =>
-          OUTPUT_FLAGS[name]?.includes?.(arg ?? '') ? this.#writes(args[index + 1]) : undefined,
+          OUTPUT_FLAGS.get(name)?.test(arg ?? '') ? this.#writes(args[index + 1]) : undefined,
         )
     }
   }
 }
 
-export function riskOf(command: string, cwd: string, locate: Locate): Risk | undefined {
+export function riskOf(command: string, shell: Shell): Risk | undefined {
   try {
-    return new Reading(cwd, locate).script(command)
+    return new Reading(shell).script(command)
   } catch {
     return 'unsure'
   }
