@@ -46,6 +46,7 @@ test.for([
   [{ repeat: 'daily' }, 'not understood'],
   [{ repeat: 'a b c d e' }, 'not understood'],
   [{ repeat: '0 0 30 2 *' }, 'never comes round'],
+  [{ repeat: `${'0,30,'.repeat(100)}0 * * * *` }, 'too long'],
   [{ repeat: '1m' }, 'too often'],
   [{ repeat: '0,59 * 1 1 *' }, 'too often'],
 ])('%j is refused: %s', ([asked, reason]) => {
@@ -69,10 +70,13 @@ test('SKIP is known however it is dressed, and ordinary uses of the word are not
     '「ＳＫＩＰ」',
     'SKIP - it is late',
     'Nothing new. SKIP',
+    '沒有新消息，SKIP',
     'All is well\n\n`SKIP`',
   ]
   expect(skips.filter((text) => !isSkip(text))).toEqual([])
-  expect(['Skip lunch today?', 'Do not skip', 'SKIPPED: 3 tests'].filter(isSkip)).toEqual([])
+  expect(
+    ['Skip lunch today?', 'Do not skip', 'SKIPPED: 3 tests', '測試完成：SKIP 3 項，失敗 2 項'].filter(isSkip),
+  ).toEqual([])
 })
 
 test('a change is shown by its lines, and noticed past the size that is kept', () => {

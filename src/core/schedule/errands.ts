@@ -41,7 +41,8 @@ export async function obstacleTo(bot: Bot, chat: Chat, contactId: number | null)
 export function isSkip(answer: string): boolean {
   const text = normalized(answer).trim()
   return (
-    /^[^\p{L}\p{N}]*skip[^\p{L}\p{N}]*$/iu.test(text) || /^\W*SKIP\b|(?:^|[\n.。])[\s*`[(]{0,20}SKIP\W*$/.test(text)
+    /^[^\p{L}\p{N}]*skip[^\p{L}\p{N}]*$/iu.test(text) ||
+    /^[^\p{L}\p{N}]*SKIP\b|^\W*SKIP\W*$|(?:^|[\n.。])[\s*`[(]{0,20}SKIP\W*$/u.test(text)
   )
 }
 

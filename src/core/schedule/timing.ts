@@ -21,6 +21,8 @@ export interface Timing {
 }
 
 const FURTHEST_MS = 10 * 366 * DAY
+/** Far more than any time or pattern takes. A pattern is read hundreds of times. */
+const MAX_LENGTH = 300
 const UNITS: Record<string, number> = { m: MINUTE, h: HOUR, d: DAY, w: 7 * DAY }
 const INTERVAL = /^(?:every ?)?(\d+(?:\.\d+)?)? ?(m|min|minutes?|h|hours?|hourly|d|days?|w|weeks?)$/
 const DATE = /^(?:(\d{4})[-/年년] ?)?(\d{1,2})[-/月월] ?(\d{1,2})(?:[日号號일]|t|\s|$)/
@@ -122,6 +124,7 @@ export function timingOf(
   { inMinutes, atTime, repeat: written }: Asked,
   { timeZone, now, minMinutes }: { timeZone: string; now: number; minMinutes: number },
 ): Timing {
+  if (Math.max(atTime?.length ?? 0, written?.length ?? 0) > MAX_LENGTH) throw new Error('atTime or repeat is too long.')
   // Models fill the arguments that they do not need with zeros and empty strings.
   const repeat = (written ?? '').normalize('NFKC').trim().toLowerCase().replace(/\s+/g, ' ')
   const wall = atTime?.trim() ? wallOf(atTime, timeZone, now) : undefined

@@ -16,7 +16,7 @@ const VERBS = {
   pause: /^(?:pause|off|暫停|暂停|一時停止|停止|일시 ?중지|중지)$/,
   resume: /^(?:resume|on|恢復|恢复|繼續|继续|再開|재개)$/,
 }
-const REQUEST = /^(\D+?) ?(?:(all|全部|すべて|전체)|([#\d ,、]+))$/
+const REQUEST = /^(\D{1,20}?) ?(?:(all|全部|すべて|전체)|([#\d ,、]+))$/
 
 /** Listing, cancelling, pausing and confirming, for every kind of schedule. */
 export function addManagement(bot: Bot): void {
