@@ -187,7 +187,7 @@ test('a long command is read like any other, and a tangled one asks', async () =
   const padding = `: <<'END'\n${'some words\n'.repeat(500)}END\n`
   model.when('long and harmless', run(`${padding}echo ran`), report)
   model.when('tangled', run(`${'nice '.repeat(60)}true`), report)
-  expect(await owner.ask('long and harmless')).toBe('ran')
+  expect(await owner.ask('long and harmless')).toBe('`ran`')
   expect(await owner.ask('tangled')).toMatch(/bash.*nice nice/s)
   expect(await owner.ask('/no')).toMatch(/rejected/)
 })
