@@ -92,6 +92,27 @@ describe('fullscreen', () => {
     for (const tmux of [first, second]) expect(await tmux.shows('Took Plane')).not.toContain('↑ ↓ and Enter')
   })
 
+  test('sending or choosing brings the view back from above, and the marked row is never off the screen', async () => {
+    using tmux = await open({ height: 14 })
+    const options = Array.from({ length: 30 }, (_, index) => ({ label: `Seat ${index + 1}` }))
+    const questions = [{ id: 'seat', question: 'Which seat?', options }]
+    model.when('book a seat', calls('ask_user_question', { questions }), says(`${'Booked.\n\n'.repeat(20)}Enjoy.`))
+    const scrollAway = (words) => {
+      tmux.press('PageUp')
+      return eventually(() => !tmux.screen.includes(words))
+    }
+    tmux.enter('book a seat')
+    await tmux.shows('↑ ↓ and Enter')
+    await scrollAway('↑ ↓ and Enter')
+    tmux.press('Down')
+    await tmux.shows(/▸ 1\. Seat 1[\s\S]*↑ ↓ and Enter/)
+    tmux.press('Enter')
+    await tmux.shows(/Enjoy\.[\s\S]*connected/)
+    await scrollAway('Enjoy.')
+    tmux.enter('thanks')
+    await tmux.shows('echo: thanks')
+  })
+
   test('a subagent is one line, and its own words stay out of the chat', async () => {
     using tmux = await open()
     const held = gate()

@@ -5,6 +5,9 @@ import { wordsOf } from './inert.ts'
 import { strings } from './strings.ts'
 import { accent, dim } from './theme.ts'
 
+/** The hint, the editor and the status line. */
+const ROWS_BELOW = 5
+
 type Choice = OpenQuestion['options'][number]
 
 /** A question's options, or a reply's buttons. None is chosen until an arrow is pressed, so that a stray Enter approves nothing. */
@@ -53,7 +56,7 @@ export class Choices implements Component {
 
   render(width: number): string[] {
     const ticked = this.#ticked
-    const rows = this.#buttons.flatMap((button, index) => {
+    const items = this.#buttons.map((button, index) => {
       const box = ticked ? (ticked.has(button) ? '[x] ' : '[ ] ') : ''
       const lead = ` ${index === this.#index ? '▸' : ' '} ${box}${this.#isNumbered ? `${index + 1}. ` : ''}`
       const indent = visibleWidth(lead)
@@ -61,6 +64,9 @@ export class Choices implements Component {
         .map((line, at) => (at === 0 ? lead : ' '.repeat(indent)) + line)
         .map((line) => (index === this.#index ? accent(line) : line))
     })
+    // The view follows its end, so a long list stops early enough for the marked row to be on the screen.
+    const above = items.slice(0, this.#index ?? items.length).flat().length
+    const rows = items.flat().slice(0, above + Math.max(1, process.stdout.rows - ROWS_BELOW))
     const hint = dim(` ${say(ticked ? strings.chooseSeveral : strings.choose)}`)
     return rows.length > 0 ? ['', ...rows, hint].map((row) => truncateToWidth(row, width)) : []
   }

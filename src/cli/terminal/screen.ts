@@ -7,7 +7,6 @@ import {
   isKeyRelease,
   matchesKey,
   ProcessTerminal,
-  ScrollView,
   Spacer,
   TuiAltScreen,
   truncateToWidth,
@@ -21,6 +20,7 @@ import { say } from '../output.ts'
 import { attached, blocksOf, markdown, remark } from './blocks.ts'
 import { Choices } from './choices.ts'
 import { follow } from './follow.ts'
+import { History } from './history.ts'
 import { inert } from './inert.ts'
 import { fileAt, message, tap } from './input.ts'
 import { strings } from './strings.ts'
@@ -34,16 +34,18 @@ const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumFracti
 class Screen {
   readonly #client: Client
   readonly #tui = new TuiAltScreen(new ProcessTerminal())
-  readonly #history = new Container()
   readonly #live = new Container()
+  /** One block for every view of an answer, so that only what has changed in it is laid out again. */
+  readonly #preview = markdown('')
   readonly #attachments = new Container()
   readonly #editor = new Editor(this.#tui, editorTheme, { paddingX: 1 })
-  readonly #choices = new Choices((chosen, several) => {
+  readonly #choices: Choices = new Choices((chosen, several) => {
     const values = chosen.map(({ value }) => value).join(', ')
     if (several) return this.#send(message(values))
-    this.#history.addChild(remark(`❯ ${chosen[0]?.label}`))
+    this.#history.add(remark(`❯ ${chosen[0]?.label}`))
     this.#send(tap(values))
   })
+  readonly #history = new History(this.#tui, [this.#live, this.#choices])
   #files: readonly string[] = []
   #frame: Frame | undefined
   #last: Entry | undefined
@@ -59,15 +61,13 @@ class Screen {
     this.#editor.setAutocompleteProvider(new CombinedAutocompleteProvider(menu, process.cwd()))
     for (const text of history) this.#editor.addToHistory(inert(text))
     this.#editor.onSubmit = (text) => this.#submit(text)
-    this.#history.addChild(remark(say(strings.welcome)))
+    this.#history.add(remark(say(strings.welcome)))
     this.#attach(files)
 
     const status: Component = { render: (width) => [truncateToWidth(this.#status(), width)], invalidate() {} }
-    const conversation = new Container()
-    for (const part of [this.#history, this.#live, this.#choices]) conversation.addChild(part)
     this.#tui.setLayoutRoot(
       new VStack([
-        { component: new ScrollView(conversation, { follow: 'end', primary: true }), basis: 0, grow: 1, minSize: 1 },
+        { component: this.#history, basis: 0, grow: 1, minSize: 1 },
         { component: new VStack([this.#attachments, this.#editor, status]), basis: 'auto', shrink: 1, minSize: 1 },
       ]),
     )
@@ -91,7 +91,7 @@ class Screen {
   }
 
   #leave(code: number): never {
-    this.#tui.setLayoutRoot(this.#history)
+    this.#tui.setLayoutRoot(this.#history.whole())
     this.#tui.stop()
     process.exit(code)
   }
@@ -107,7 +107,7 @@ class Screen {
     const { question, entries } = frame
     if (this.#frame?.question && !question) this.#choices.offer()
     for (const entry of entries) {
-      for (const block of blocksOf(entry, this.#last)) this.#history.addChild(block)
+      for (const block of blocksOf(entry, this.#last)) this.#history.add(block)
       if (!question) this.#choices.offer(entry.type === 'reply' ? entry.buttons : [])
       this.#last = entry
     }
@@ -116,7 +116,8 @@ class Screen {
       this.#choices.ask(question)
     if (frame.preview !== this.#frame?.preview) {
       this.#live.clear()
-      if (frame.preview) for (const part of [new Spacer(1), markdown(frame.preview)]) this.#live.addChild(part)
+      this.#preview.setText(inert(frame.preview))
+      if (frame.preview) for (const part of [new Spacer(1), this.#preview]) this.#live.addChild(part)
     }
     this.#frame = frame
     this.#online = true
@@ -129,7 +130,8 @@ class Screen {
     if (isEmpty && (matchesKey(key, 'ctrl+c') || matchesKey(key, 'ctrl+d'))) this.#leave(0)
     if (matchesKey(key, 'ctrl+c')) this.#editor.setText('')
     else if (isWorking && matchesKey(key, 'escape')) this.#send(tap('/stop'))
-    else if (!(isEmpty && this.#choices.takes(key))) return false
+    else if (isEmpty && this.#choices.takes(key)) this.#history.scrollToEnd()
+    else return false
     this.#tui.requestRender()
     return true
   }
@@ -149,6 +151,7 @@ class Screen {
     }
     if (!text && files.length === 0) return
     this.#editor.addToHistory(text)
+    this.#history.scrollToEnd()
     try {
       if (command === 'attach') return this.#attach([...files, fileAt(rest.trim())])
       if (command) this.#leave(0)
@@ -157,14 +160,14 @@ class Screen {
       this.#send(message(text, sent), giveBack)
       if (sent.length > 0) this.#attach([])
     } catch (error) {
-      this.#history.addChild(remark(say(explain(error))))
+      this.#history.add(remark(say(explain(error))))
       giveBack()
     }
   }
 
   #send(input: LocalInput, giveBack?: () => void): void {
     this.#client('writeTerminal', input).catch((error: unknown) => {
-      this.#history.addChild(remark(say(giveBack ? strings.notSent : explain(error))))
+      this.#history.add(remark(say(giveBack ? strings.notSent : explain(error))))
       giveBack?.()
       this.#tui.requestRender()
     })
