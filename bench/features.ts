@@ -3,12 +3,16 @@ import { withPacked } from '../test/support/packed.ts'
 import { commands, panel } from './features/admin.ts'
 import { chat, chatFeatures } from './features/chat.ts'
 import { SEED } from './features/inputs.ts'
+import { installing } from './features/installing.ts'
+import { screen } from './features/screen.ts'
 import { sizeNames, sizes } from './features/sizes.ts'
 
 /** Each table, and those of its rows that can be asked for by name. */
 const tables = {
   chat: [chat, chatFeatures],
   commands: [commands, []],
+  installing: [installing, []],
+  screen: [screen, []],
   panel: [panel, []],
   sizes: [sizes, sizeNames],
 }

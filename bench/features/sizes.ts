@@ -6,7 +6,7 @@ import { eventually } from '../../test/support/dsh.ts'
 import { median, Stage, timed } from '../stage.ts'
 import { answer, streamed } from './chat.ts'
 import { addCrowd } from './crowd.ts'
-import { chatExport, markdown, marksIn, prose, words } from './inputs.ts'
+import { chatExport, mark, markdown, marksIn, prose, words } from './inputs.ts'
 import { failed, figure, names, printHead, printRow, Scene } from './scene.ts'
 
 const PIECE = 512 * 1024
@@ -52,6 +52,17 @@ async function longAnswers(packed) {
     const [chat, text] = [await scene.chat('terminal'), prose(size)]
     scene.model.when(marksIn(text).at(-1), says('read it'))
     return watched(scene, () => timed(async () => assert.equal(await chat.ask(text), 'read it')))
+  })
+}
+
+/** One character over and over is the worst case for a Markdown parser. */
+async function repeated(packed) {
+  await using scene = await new Scene().start(packed)
+  await compare('An answer of 200,000 tildes, Telegram', 200_000, async (size) => {
+    const chat = await scene.chat('telegram')
+    const result = await watched(scene, () => answer({ scene, chat }, `${mark()} ${'~'.repeat(size)} ${mark()}`))
+    assert.equal(chat.texts.join('').split('~').length - 1, size)
+    return result
   })
 }
 
@@ -141,7 +152,7 @@ async function longSession() {
   }
 }
 
-const scenarios = { longAnswers, exported, crowds, longSession }
+const scenarios = { longAnswers, repeated, exported, crowds, longSession }
 export const sizeNames = Object.keys(scenarios)
 
 export async function sizes(packed, wanted) {

@@ -34,7 +34,7 @@ describe('from the packed tarball, with no dsh and no pnpm', SLOW, () => {
   const home = (...parts) => world.inHome('.dsh-parley', ...parts)
   const calls = () => (existsSync(world.path('calls.txt')) ? read(world.path('calls.txt')) : '')
   beforeAll(async () => {
-    world = await newcomer()
+    world = await newcomer(inject('packed'))
   })
   afterAll(() => world[Symbol.asyncDispose]())
 
@@ -135,7 +135,7 @@ describe('from the packed tarball, with no dsh and no pnpm', SLOW, () => {
 
 describe("with the user's own dsh", SLOW, () => {
   test('npx from a git URL leads to an answer', async () => {
-    await using world = await newcomer()
+    await using world = await newcomer(inject('packed'))
     world.script(join(world.bin, 'dsh'), ownDsh)
     const url = repository(world.path('repository'))
     expect(await world.run('npx', '--yes', url, 'install')).toMatchObject(
@@ -148,7 +148,7 @@ describe("with the user's own dsh", SLOW, () => {
   })
 
   test('the desktop app gets it through its own command, and a companion that fails is reported', async () => {
-    await using world = await newcomer()
+    await using world = await newcomer(inject('packed'))
     const app = world.inHome(
       'Applications',
       'DeepSeek Harness.app',
@@ -172,7 +172,7 @@ describe("with the user's own dsh", SLOW, () => {
 })
 
 test("dsh's own command takes a git URL, once its build is allowed", SLOW, async () => {
-  await using world = await newcomer()
+  await using world = await newcomer(inject('packed'))
   world.script(join(world.bin, 'dsh'), ownDsh)
   const add = ['dsh', 'plugin', '--profile', 'web', 'add', repository(world.path('repository'))]
   const refused = await world.run(...add)
@@ -186,7 +186,7 @@ test("dsh's own command takes a git URL, once its build is allowed", SLOW, async
 })
 
 test('at a terminal it asks before it fetches a dsh or adds a companion', SLOW, async () => {
-  await using world = await newcomer()
+  await using world = await newcomer(inject('packed'))
   using tmux = new Tmux(world, { width: 160, height: 60 })
   const install = (options) =>
     tmux.enter(`clear; node ${join(root, 'scripts', 'bin.mjs')} install ${options}; echo "left with $?"`)

@@ -3,7 +3,7 @@ import { cpSync, existsSync, mkdirSync, readFileSync, realpathSync, rmSync, syml
 import { homedir } from 'node:os'
 import { delimiter, dirname, join, relative } from 'node:path'
 import { environment, root } from './dsh.ts'
-import { openWorld } from './worlds.ts'
+import { World } from './world.ts'
 
 const output = (command, args, cwd = root) =>
   execFileSync(command, args, { cwd, encoding: 'utf8', stdio: 'pipe' }).trim()
@@ -40,8 +40,8 @@ export function jobInUnit(file) {
  * machine's. The service managers are stand-ins that note their arguments in `calls.txt`, and stop the job
  * that `runJob` started when they are told to stop or restart it.
  */
-export async function newcomer() {
-  const world = await openWorld({ boot: false, on: ['wechat'] })
+export async function newcomer(packed) {
+  const world = await new World().open(packed, { boot: false, on: ['wechat'] })
   rmSync(world.path('profiles'), { recursive: true })
   const user = world.path(`some one's 100% $HOME & co`)
   const [bin, cwd] = [world.path('bin'), world.path('empty')]
