@@ -1,10 +1,16 @@
+import { randomUUID } from 'node:crypto'
 import type { Watcher } from '../core/desk.ts'
 import type { TurnEnd, TurnEvent } from '../core/harness.ts'
+import { onceThereIsRoom } from '../core/room.ts'
 import type { Tasks } from '../core/tasks.ts'
 import { hasBackgroundWork } from './background.ts'
 import { endOf, textOf } from './endings.ts'
-import { lent, ownReach, parentOf } from './ids.ts'
+import { lent, ownReach, parentOf, RELAYED } from './ids.ts'
+import { saveSession } from './saving.ts'
 import type { Agent, Chunk, Context, EndReason, Events, Session, SessionEvent, UserMessage } from './types.ts'
+
+const CUT_OFF =
+  '[A full disk cut your last turn off, and the user has heard nothing of it. Tell them what came of your background work. Do not repeat an action that may have been done.]'
 
 interface Request {
   readonly message: UserMessage
@@ -198,12 +204,25 @@ export class Feed {
     const { origin, text = '', prompt = '' } = track.turn ?? {}
     track.turn = undefined
     if (origin === 'chat') track.request?.end(endOf(reason, text))
-    else if (origin === 'background' && track.chatIsWaiting) this.onFollowUp(session.id, endOf(reason, text))
+    else if (origin === 'background' && track.chatIsWaiting) this.#followUp(session, track, endOf(reason, text), reason)
     else if (origin === 'desk' && !this.#tasks.signal.aborted)
       this.#tasks.run('mirroring', () => this.watcher?.ended(session.id, prompt, endOf(reason, text)))
     // A lent session is the desk's again, unless the chat has left work behind in it.
     const agent = lent.delete(session) && this.#ctx.agents.get(session.id)
     if (agent) track.chatIsWaiting = agent.inbox.nextTurn.length > 0 || hasBackgroundWork(this.#ctx, agent)
+  }
+
+  /** A turn that background work began has no message to be tried again from, so after a full disk the agent is woken. */
+  #followUp(session: Session, track: Track, end: TurnEnd, { error }: EndReason): void {
+    if (end.kind !== 'cut-off' || !error) return this.onFollowUp(session.id, end)
+    this.#tasks.run('waking after a full disk', async () => {
+      await onceThereIsRoom(this.#tasks, () => saveSession(this.#ctx, session))
+      const agent = this.#ctx.agents.get(session.id)
+      if (!agent || this.#tasks.signal.aborted) return
+      track.chatIsWaiting = true
+      const content = [{ type: 'text', text: CUT_OFF }]
+      agent.followup({ id: `parley-${randomUUID()}`, role: 'user', content, source: { kind: RELAYED } })
+    })
   }
 }
 

@@ -92,7 +92,7 @@ export class Receiver {
     const due = (this.#notices.get(session.id) ?? []).filter(({ messageId }) =>
       messages.some(({ id }) => id === messageId),
     )
-    this.#notices.delete(session.id)
+    this.#bot.store.afterCommit(() => this.#notices.delete(session.id))
     const language = this.#bot.chats.languageOf(chat)
     const sentences = new Set(due.map(({ text }) => text[language]))
     if (sentences.size > 0) this.#bot.outbox.post(chat, [...sentences].join('\n\n'), { messageId: messages.at(-1)?.id })

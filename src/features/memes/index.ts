@@ -49,16 +49,17 @@ export const memes: Feature = {
       const asked = messages.some((message) => !extrasOf(message).unasked)
       const options = { purpose: asked ? 'reply' : 'unasked', messageId: messages.at(-1)?.id } as const
       const paths = new Set(wishes.flatMap((wish) => (sample && library.find(wish, sample)?.path) || []))
-      const sends = [...paths].slice(0, config.section(section).perReply).map((path) =>
+      const post = (path: string): Promise<unknown> =>
         outbox.postFile(chat, { path, name: basename(path) }, options).then(
           () => true,
           (error: unknown) => log.warn('a meme could not be sent', error),
-        ),
-      )
-      tasks.run('sending memes', async () => {
-        const sent = (await Promise.all(sends)).includes(true)
-        if (!sent && asked && !conversations.visible(answer).trim()) outbox.post(chat, STAND_IN, options)
-      })
+        )
+      const send = async (): Promise<void> => {
+        const sent = await Promise.all([...paths].slice(0, config.section(section).perReply).map(post))
+        if (!sent.includes(true) && asked && !conversations.visible(answer).trim()) outbox.post(chat, STAND_IN, options)
+      }
+      // A turn whose end cannot be stored is ended again.
+      bot.store.afterCommit(() => tasks.run('sending memes', send))
     })
 
     const input: z.ZodType<MemesSampleInput> = z.object({ count: z.int().min(0).max(24).optional() }).prefault({})
