@@ -3,7 +3,7 @@ import { globSync, readFileSync, writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { calls, gate, says } from '../simulators/model.ts'
 import { eventually } from '../support/dsh.ts'
-import { attempt } from '../support/tools.ts'
+import { attempt, hasBwrap } from '../support/tools.ts'
 import { sharedWorld } from '../support/worlds.ts'
 
 const world = sharedWorld({
@@ -49,6 +49,14 @@ onLinux('a job ends with the reach that started it, and no turn follows', async 
   await waiting.ended()
   expect(await owner.ask('hello')).toBe('echo: hello')
   expect(model.requests.length - from).toBe(1)
+})
+
+test.runIf(hasBwrap)('a process that a command detaches ends with that command', async () => {
+  const [owner, waiting] = [world.owner('line'), job()]
+  const command = `setsid nohup sh -c 'touch up; ${waiting.args.command}' >/dev/null 2>&1 &
+    until test -e up; do sleep 0.05; done; echo detached`
+  expect(await attempt(world, owner, 'bash', { command, description: 'Detach' })).toContain('detached')
+  await waiting.ended()
 })
 
 onLinux("in a group, only that person's work ends: a subagent, with its own job", async () => {

@@ -4,11 +4,9 @@ import { createServer } from 'node:net'
 import { dirname, join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { calls, gate, says } from '../simulators/model.ts'
-import { attempt, CHAT_TOOLS } from '../support/tools.ts'
+import { attempt, CHAT_TOOLS, hasBwrap } from '../support/tools.ts'
 import { sharedWorld } from '../support/worlds.ts'
 
-/** CI installs bubblewrap. Elsewhere, what needs it runs if it is there. */
-const hasBwrap = Boolean(process.env.CI) || spawnSync('bwrap', ['--ro-bind', '/', '/', 'true']).status === 0
 const runners = [...(hasBwrap ? ['bwrap'] : []), ...(process.platform === 'linux' ? ['landlock'] : [])]
 
 /** A world with dummy secrets in all the places that have real ones. */

@@ -1,4 +1,8 @@
+import { spawnSync } from 'node:child_process'
 import { calls, says } from '../simulators/model.ts'
+
+/** CI installs bubblewrap. Elsewhere, what needs it runs if it is there. */
+export const hasBwrap = Boolean(process.env.CI) || spawnSync('bwrap', ['--ro-bind', '/', '/', 'true']).status === 0
 
 let tries = 0
 
