@@ -94,6 +94,7 @@ export class Config {
   readonly #path: string
   readonly #row: unknown
   #checked: Checked
+  #isUnread = false
   #onChange: () => void = () => {}
 
   constructor(path: string, row: unknown, schemas: AccountSchemas, sections: readonly Section[] = []) {
@@ -121,12 +122,20 @@ export class Config {
     return this.#checked.problems
   }
 
+  /** Whether what is in force there may be a default that a slip has brought in. Nothing is deleted on its word. */
+  isInDoubt(...key: string[]): boolean {
+    const covers = ({ path }: Fault): boolean => path.slice(0, key.length).every((part, at) => part === key[at])
+    return this.#isUnread || this.#checked.faults.some(covers)
+  }
+
   /** A file that cannot be parsed, as it often is halfway through an edit, leaves the last good settings in force. */
   reload(): void {
     try {
       const written = merge(this.#row, readConfigFile(this.#path)) as Record<string, unknown>
       this.#checked = checkConfig(written, this.accountSchemas, this.schema)
+      this.#isUnread = false
     } catch (error) {
+      this.#isUnread = true
       this.#checked = { ...this.#checked, problems: [explain(error)] }
     }
     try {

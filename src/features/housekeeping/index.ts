@@ -13,10 +13,12 @@ const BATCH = 200
 /** Removes, once a day, what only strangers and the passing of time have left behind. */
 export const housekeeping: Feature = {
   start({ scheduler, store, config, log, clock, tasks }) {
+    const logsFrom = (): number => (config.isInDoubt('logDays') ? 0 : clock.now() - config.settings.logDays * DAY)
+
     function dropOldMessages(): void {
-      const { logDays, historyDays = Number.POSITIVE_INFINITY } = config.settings
+      const { historyDays = Number.POSITIVE_INFINITY } = config.settings
       const now = clock.now()
-      const [unheeded, history] = [now - logDays * DAY, now - historyDays * DAY]
+      const [unheeded, history] = [logsFrom(), now - historyDays * DAY]
       const messages = db
         .selectFrom('messages')
         .select('id')
@@ -47,7 +49,7 @@ export const housekeeping: Feature = {
     scheduler.handle('old-messages', dropOldMessages)
     scheduler.handle('housekeeping', () => {
       const now = clock.now()
-      const before = now - config.settings.logDays * DAY
+      const before = logsFrom()
       dropOldMessages()
       store.run(
         db.deleteFrom('seen').where((row) => row('refused_at', '<', before).or('accepted_at', '<', now - SEEN_MS)),

@@ -126,7 +126,7 @@ export class Storage {
     const { config, clock } = this.#bot
     let over = (await bytesIn(folder)) + size - config.settings.limits.folderBytes
     const old = this.of(chat.id).filter(({ reach, created_at }) => reach !== 'host' && created_at < clock.now() - HOUR)
-    const couldFit = old.reduce((sum, kept) => sum + kept.size, 0) >= over
+    const couldFit = old.reduce((sum, kept) => sum + kept.size, 0) >= over && !config.isInDoubt('limits', 'folderBytes')
     for (const kept of couldFit ? old : []) if (over > 0 && (await this.#unlink(folder, kept))) over -= kept.size
     if (over > 0) throw new Problem(strings.folderFull)
   }
@@ -180,7 +180,9 @@ export class Storage {
   /** Removes what is too old, and then the oldest until the rest is within the total. */
   async sweep(): Promise<void> {
     const { store, config, clock, paths, outbox } = this.#bot
-    const { keepDays, totalBytes } = config.section(section)
+    const inForce = (key: 'keepDays' | 'totalBytes'): number =>
+      config.isInDoubt(section.key, key) ? Number.POSITIVE_INFINITY : config.section(section)[key]
+    const [keepDays, totalBytes] = [inForce('keepDays'), inForce('totalBytes')]
     const items = store.all(files).map((kept) => ({
       at: kept.created_at,
       size: kept.size,

@@ -100,7 +100,9 @@ export class Facts {
    * of its own, so a confined chat never pushes out what the full agent knows.
    */
   trim(facts: readonly Fact[]): Fact[] {
-    const { maxEntries } = this.#bot.config.section(section)
+    const { config } = this.#bot
+    if (config.isInDoubt(section.key, 'maxEntries')) return []
+    const { maxEntries } = config.section(section)
     const excess = [...Map.groupBy(facts, ({ reach }) => reach).values()].flatMap((each) => each.slice(maxEntries))
     this.remove(excess)
     return excess

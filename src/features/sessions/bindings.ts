@@ -58,8 +58,9 @@ export function applyBindings(bot: Bot, binder: Binder): void {
     const earlier = new Map(state.get<[string, Outcome][]>('outcomes'))
     const written = Object.entries(config.section(bindings))
     if (earlier.size + written.length === 0) return
+    const mistyped = [...earlier].filter(([to]) => config.isInDoubt(bindings.key, to))
     const outcomes = written.map(async ([to, wanted]) => [to, await apply(to, wanted, earlier.get(to))])
-    state.set('outcomes', await Promise.all(outcomes))
+    state.set('outcomes', [...mistyped, ...(await Promise.all(outcomes))])
   }
 
   events.on('config', () => tasks.run('binding chats', () => turnstile.pass(tasks.signal, applyAll)))
