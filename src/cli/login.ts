@@ -1,5 +1,5 @@
 import { createInterface, type Interface } from 'node:readline'
-import { isCancel, password, text } from '@clack/prompts'
+import { password, text } from '@clack/prompts'
 import { renderUnicodeCompact } from 'uqr'
 import type { LoginDone } from '../admin/login.ts'
 import { Problem } from '../core/i18n.ts'
@@ -7,6 +7,7 @@ import type { LoginStep } from '../core/login.ts'
 import { connect } from './client.ts'
 import { EXIT } from './exit.ts'
 import { type JsonOption, printJson, say } from './output.ts'
+import { answer } from './setup/asking.ts'
 import { strings } from './strings.ts'
 
 interface Options extends JsonOption {
@@ -49,10 +50,7 @@ export async function login(
   let piped: Interface | undefined
   let lines: AsyncIterator<string> | undefined
   const ask = async (message: string, secret: boolean | undefined): Promise<string | undefined> => {
-    if (interactive) {
-      const answer = await (secret ? password : text)({ message })
-      return isCancel(answer) ? undefined : String(answer ?? '')
-    }
+    if (interactive) return (await answer((secret ? password : text)({ message }), strings.loginCancelled)) ?? ''
     piped ??= createInterface({ input: process.stdin })
     lines ??= piped[Symbol.asyncIterator]()
     return (await lines.next()).value as string | undefined

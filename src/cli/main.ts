@@ -4,6 +4,7 @@ import manifest from '../../package.json' with { type: 'json' }
 import { explain } from '../core/i18n.ts'
 import { reaches } from '../core/store/tables.ts'
 import { listIn } from '../core/text/words.ts'
+import { Cancelled, EXIT } from './exit.ts'
 import { help } from './help.ts'
 import { addImportCommand } from './import/command.ts'
 import { addCommands } from './install/commands.ts'
@@ -126,5 +127,5 @@ try {
   const message = say(explain(error))
   if (process.argv.includes('--json')) console.log(JSON.stringify({ error: message }))
   else console.error(message)
-  process.exitCode = 1
+  process.exitCode = error instanceof Cancelled ? EXIT.cancelled : EXIT.failed
 }

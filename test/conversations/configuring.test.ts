@@ -126,7 +126,9 @@ describe('the wizard', () => {
       await tmux.at('Its key', `sk-for-${name}`, 'Enter')
     }
     await tmux.at('● Not now', 'Up', 'Enter')
-    expect(tmux.screen).toMatch(/Trying the model…\s+│\s+■[\s\S]*The model answers[\s\S]*account\?\s+│ +discord/)
+    expect(tmux.screen).toMatch(
+      /Trying the model…\s+│\s+■ +The model did not answer[\s\S]*The model answers[\s\S]*account\?\s+│ +discord/,
+    )
     await tmux.at('token', 'Escape')
     await tmux.at('● Not now', 'Up', 'Enter')
     await tmux.at('token', token, 'Enter')
@@ -164,5 +166,9 @@ describe('the wizard', () => {
     await tmux.at('한국어', 'C-c')
     await tmux.shows('left with 130')
     expect(tmux.ask('cursor_flag')).toBe('1')
+    tmux.enter('clear')
+    tmux.command('login telegram')
+    await tmux.at('token', 'C-c')
+    await tmux.shows(/BotFather[\s\S]*left with 130/)
   })
 })

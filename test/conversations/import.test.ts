@@ -258,7 +258,11 @@ test('at a terminal it shows the plan, and asks who is an owner before it change
   const bot = wechat.addBot()
   const [ada, abe] = [wechat.user('ada', bot), wechat.user('abe', bot)]
   const home = oldHome({ ...clawLogin(bot, ada), 'dsh-weixin/session-map.json': { [abe.id]: 'session-9' } })
-  for (const last of [['Right', 'Enter'], ['Enter']]) {
+  for (const [code, ...last] of [
+    [130, 'C-c'],
+    [0, 'Right', 'Enter'],
+    [0, 'Enter'],
+  ]) {
     expect(await standingOf(world, ada.id)).toBeUndefined()
     using tmux = new Tmux(world, { width: 120, height: 70 })
     tmux.command(`import --from ${home}`)
@@ -266,7 +270,7 @@ test('at a terminal it shows the plan, and asks who is an owner before it change
     tmux.press('Down', 'Space', 'Enter')
     await tmux.shows('Import now?')
     tmux.press(...last)
-    await tmux.shows('left with 0')
+    await tmux.shows(`left with ${code}`)
   }
   expect([await standingOf(world, ada.id), await standingOf(world, abe.id)]).toEqual(['member', 'owner'])
 })

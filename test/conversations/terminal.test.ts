@@ -241,7 +241,7 @@ describe('fullscreen', () => {
     await world.dsh.end('SIGKILL')
     await second.shows('reconnecting')
     second.enter('into the void')
-    await second.shows(/not sent[\s\S]*─\n into the void/)
+    await second.shows(/not running[\s\S]*back in the editor[\s\S]*─\n into the void/)
     await world.boot()
     await second.shows('connected')
     second.press('Enter')

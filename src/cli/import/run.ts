@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { confirm, isCancel, multiselect } from '@clack/prompts'
+import { confirm, multiselect } from '@clack/prompts'
 import type { Localized } from '../../core/i18n.ts'
 import { expand } from '../../core/paths.ts'
 import type { Candidate, ImportInput, ImportOutput, Item, Source } from '../../importer/methods.ts'
 import { connect } from '../client.ts'
 import { columns, type JsonOption, printJson, say } from '../output.ts'
+import { answer } from '../setup/asking.ts'
 import { kinds, outcomes, strings } from './strings.ts'
 
 interface Options extends JsonOption {
@@ -46,24 +47,22 @@ function print({ plugin, home, items, warnings }: Source, dryRun: boolean): void
   console.log()
 }
 
-/** Nothing if the user backs out. */
-async function choose(message: Localized, candidates: readonly Candidate[]): Promise<string[] | undefined> {
+async function choose(message: Localized, candidates: readonly Candidate[]): Promise<string[]> {
   if (candidates.length === 0) return []
   const options = candidates.map(({ id, name = '', plugin }) => ({
     value: id,
     label: safe(`${id} ${name}`),
     hint: plugin,
   }))
-  const chosen = await multiselect({ message: say(message), options, required: false })
-  return isCancel(chosen) ? undefined : chosen
+  return answer(multiselect({ message: say(message), options, required: false }), strings.unchanged)
 }
 
 async function ask({ sources, candidates }: ImportOutput, options: Options): Promise<ImportInput | undefined> {
   for (const source of sources) print(source, true)
   const of = (kind: Candidate['kind']): Candidate[] => candidates.filter((each) => each.kind === kind)
   const owners = options.owner ?? (await choose(strings.askOwners, of('person')))
-  const groups = owners && (options.group ?? (await choose(strings.askGroups, of('group'))))
-  return groups && (await confirm({ message: say(strings.askGoOn) })) === true ? { owners, groups } : undefined
+  const groups = options.group ?? (await choose(strings.askGroups, of('group')))
+  return (await answer(confirm({ message: say(strings.askGoOn) }), strings.unchanged)) ? { owners, groups } : undefined
 }
 
 function homesOf({ from }: Options): string[] {

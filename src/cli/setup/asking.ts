@@ -1,14 +1,13 @@
-import { cancel, isCancel } from '@clack/prompts'
-import { EXIT } from '../exit.ts'
-import { say } from '../output.ts'
+import { isCancel } from '@clack/prompts'
+import type { Localized } from '../../core/i18n.ts'
+import { Cancelled } from '../exit.ts'
 import { strings } from './strings.ts'
 
 export const canAsk = (): boolean => Boolean(process.stdin.isTTY && process.stdout.isTTY)
 
-/** Ends the command when the prompt is cancelled. */
-export async function answer<T>(prompt: Promise<T>): Promise<Exclude<T, symbol>> {
+/** Throws `Cancelled`, with these words, when the prompt is cancelled. */
+export async function answer<T>(prompt: Promise<T>, words: Localized = strings.cancelled): Promise<Exclude<T, symbol>> {
   const value = await prompt
-  if (!isCancel(value)) return value as Exclude<T, symbol>
-  cancel(say(strings.cancelled))
-  process.exit(EXIT.cancelled)
+  if (isCancel(value)) throw new Cancelled(words)
+  return value as Exclude<T, symbol>
 }

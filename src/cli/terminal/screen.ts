@@ -167,7 +167,8 @@ class Screen {
 
   #send(input: LocalInput, giveBack?: () => void): void {
     this.#client('writeTerminal', input).catch((error: unknown) => {
-      this.#history.add(remark(say(giveBack ? strings.notSent : explain(error))))
+      this.#history.add(remark(say(explain(error))))
+      if (giveBack) this.#history.add(remark(say(strings.givenBack)))
       giveBack?.()
       this.#tui.requestRender()
     })

@@ -56,12 +56,12 @@ export const strings = {
     ja: `「${path}」はファイルではありません。`,
     ko: `"${path}"은(는) 파일이 아닙니다.`,
   }),
-  notSent: {
-    en: 'That was not sent. It is back in the editor.',
-    'zh-TW': '訊息沒有送出，已放回輸入框。',
-    'zh-CN': '消息没有发出，已放回输入框。',
-    ja: '送信できませんでした。入力欄に戻しました。',
-    ko: '보내지 못했습니다. 입력창에 되돌려 놓았습니다.',
+  givenBack: {
+    en: 'Your message is back in the editor.',
+    'zh-TW': '你的訊息已放回輸入框。',
+    'zh-CN': '你的消息已放回输入框。',
+    ja: 'メッセージを入力欄に戻しました。',
+    ko: '메시지를 입력창에 되돌려 놓았습니다.',
   },
   nothingToSend: {
     en: 'There is nothing to send. Pipe text in, or give it with -p.',

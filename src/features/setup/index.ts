@@ -6,6 +6,7 @@ import { SECOND } from '../../core/clock.ts'
 import { editConfigFile } from '../../core/config/file.ts'
 import { url, word } from '../../core/config/schema.ts'
 import { sentenceFor, validate } from '../../core/config/validate.ts'
+import { describe, type Localized } from '../../core/i18n.ts'
 import { digest, privateFolder } from '../../core/paths.ts'
 import type { Applied, SetupState } from '../../core/ports/setup.ts'
 import { within } from '../../core/tasks.ts'
@@ -17,6 +18,14 @@ const models = z.strictObject({
   endpoint: z.strictObject({ url, model: word, key: word.optional() }).optional(),
 })
 const MODEL_KEY = /^(deepseek|endpoint)\.(.+)$/
+
+const noAnswer = (detail: string): Localized => ({
+  en: `The model did not answer (${detail}). Check the key and the balance, and an endpoint's address and model.`,
+  'zh-TW': `模型沒有回應（${detail}）。請檢查金鑰和餘額，以及端點的位址和模型名稱。`,
+  'zh-CN': `模型没有回应（${detail}）。请检查密钥和余额，以及端点的地址和模型名称。`,
+  ja: `モデルが応答しませんでした（${detail}）。キーと残高、エンドポイントのアドレスとモデル名を確認してください。`,
+  ko: `모델이 응답하지 않았습니다(${detail}). 키와 잔액, 엔드포인트의 주소와 모델 이름을 확인하세요.`,
+})
 
 type Values = readonly (readonly [string, string])[]
 
@@ -81,7 +90,9 @@ export const setup: Feature = {
     )
     methods.add('setup.test', nothing, async () => {
       const request = { system: 'Reply with OK.', text: 'Hello', maxTokens: 16 }
-      await within(clock, 60 * SECOND, tasks.signal, (signal) => harness.complete({ ...request, signal }))
+      await within(clock, 60 * SECOND, tasks.signal, (signal) => harness.complete({ ...request, signal })).catch(
+        (error: unknown) => refuse([noAnswer(describe(error))]),
+      )
     })
   },
 }
