@@ -96,6 +96,24 @@ describe.runIf(process.platform === 'linux')('the tunnel', () => {
     expect((await sending).deliveries[0].state).not.toBe('failed')
   })
 
+  test('a webhook that fails for a long time is still tried until it works', async () => {
+    const { url: old } = await working()
+    line.unreachableTests = 10
+    process.kill(lastRun().pid, 'SIGKILL')
+    await status(({ webhooks, url }) => webhooks[0]?.state === 'failed' && url !== old)
+    await expect
+      .poll(
+        async () => {
+          const { webhooks } = await world.call('tunnel.status')
+          if (webhooks[0]?.state !== 'working') await world.advance(320_000)
+          return webhooks[0]?.state
+        },
+        { interval: 200, timeout: 60_000 },
+      )
+      .toBe('working')
+    expect(line.unreachableTests).toBe(0)
+  })
+
   test('kill -9 leaves no orphan, and the tunnel comes back with the bot', async () => {
     const [{ pid }, { downloads }] = [lastRun(), cloudflare]
     await world.restart('SIGKILL')

@@ -5,7 +5,8 @@ import { explain } from '../../core/i18n.ts'
 import type { WebhookReport } from './methods.ts'
 
 /** A new name takes a while to resolve, and a platform may allow only 60 tests an hour. */
-const RETRY_SECONDS = [3, 5, 10, 20, 40, 80, 160, 320]
+const WAIT_SECONDS = [0, 3, 5, 10, 20, 40, 80, 160]
+const LONGEST_WAIT_SECONDS = 320
 
 /** Tells the platforms where to send their webhooks, and has them try it. */
 export class Registrar {
@@ -49,8 +50,8 @@ export class Registrar {
       this.#attempts.set(account.name, attempt)
       this.#reports.set(account.name, { account: account.name, url, state: 'checking' })
       this.#bot.tasks.run('setting a webhook', async () => {
-        for (const seconds of [0, ...RETRY_SECONDS]) {
-          await sleep(this.#bot.clock, seconds * SECOND, attempt.signal)
+        for (let tries = 0; ; tries++) {
+          await sleep(this.#bot.clock, (WAIT_SECONDS[tries] ?? LONGEST_WAIT_SECONDS) * SECOND, attempt.signal)
           if (attempt.signal.aborted || (await this.#try(account.name, base, url, true, attempt.signal))) return
         }
       })
