@@ -49,13 +49,14 @@ test('facts past the default limit stay while maxEntries is mistyped', async () 
 })
 
 test('a binding is not applied again when its slip is mended', async () => {
-  const [owner, other] = [world.owner('line'), world.owner('line')]
   const sessionsOf = async ({ id }) => (await world.call('sessions.list', { to: id }))[0]?.sessions ?? []
   const { title: workspace } = await world.call('sessions.addWorkspace', { name: 'notes' })
-  await set('bindings', { [owner.id]: { workspace } })
-  await eventually(async () => (await sessionsOf(owner)).length === 1, 'the binding')
-  await set('bindings', { [owner.id]: { workspase: workspace } }, true)
-  await set('bindings', { [owner.id]: { workspace }, [other.id]: { workspace } })
-  await eventually(async () => (await sessionsOf(other)).length === 1, 'the other binding')
+  const owner = world.owner('line')
+  for (const entry of [{ workspace }, { workspase: workspace }, { workspace }]) {
+    // A new owner's binding shows when the settings have been applied.
+    const other = world.owner('line')
+    await set('bindings', { [owner.id]: entry, [other.id]: { workspace } }, !entry.workspace)
+    await eventually(async () => (await sessionsOf(other)).length === 1, 'the bindings')
+  }
   expect(await sessionsOf(owner)).toHaveLength(1)
 })

@@ -7,10 +7,12 @@ export class MediaServices extends Simulator {
   requests = []
   /** The models that answer 503. */
   down = new Set()
+  /** For the next pictures, in turn. A promise is waited for. */
+  descriptions = []
   picture = png(64, 48)
   speech = mp3()
 
-  handle({ request, response, url, body, json }) {
+  async handle({ request, response, url, body, json }) {
     if (url.pathname === '/made.png') return response.end(this.picture)
     if (request.headers.authorization !== `Bearer ${this.key}`) return json('"Invalid token"', 401)
     this.requests.push(body)
@@ -18,7 +20,9 @@ export class MediaServices extends Simulator {
     switch (url.pathname) {
       case '/v1/chat/completions':
         this.require(body.messages[0].content[0].image_url.url.startsWith('data:image/'), 'a picture is inline')
-        return json({ choices: [{ message: { content: `seen by ${body.model}` } }] })
+        return json({
+          choices: [{ message: { content: await (this.descriptions.shift() ?? `seen by ${body.model}`) } }],
+        })
       case '/v1/audio/transcriptions':
         return json({ text: 'see you at noon' })
       case '/v1/audio/speech':

@@ -20,9 +20,12 @@ export function safeName(name: string, fallback = 'file'): string {
   return stem.replace(/^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))/i, '_') + extension
 }
 
+/** dsh gives files of these names to an agent as its instructions, so nobody's file may have one. */
+const INSTRUCTIONS = ['agents.md', 'claude.md', 'agents.local.md', 'claude.local.md']
+
 /** `name`, or a numbered one if `folder` has it already. Case is ignored, as some file systems do. */
 export async function freeName(folder: string, name: string): Promise<string> {
-  const taken = new Set((await readdir(folder)).map((entry) => entry.toLowerCase()))
+  const taken = new Set([...INSTRUCTIONS, ...(await readdir(folder))].map((entry) => entry.toLowerCase()))
   const { name: stem, ext } = parse(name)
   let free = name
   for (let copy = 2; taken.has(free.toLowerCase()); copy++) free = `${stem}-${copy}${ext}`

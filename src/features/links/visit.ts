@@ -1,7 +1,6 @@
 import type { Bot } from '../../core/bot.ts'
 import { MINUTE } from '../../core/clock.ts'
 import { Refusal } from '../../core/folders.ts'
-import { safeName } from '../../core/media/names.ts'
 
 import { type Fetched, type FetchOptions, guardedFetch } from '../../core/network/guarded.ts'
 import { linkSettings } from '../../core/network/settings.ts'
@@ -58,9 +57,7 @@ export class Visitor {
     const type = answer.headers.get('content-type') ?? ''
     const start = answer.body.toString('latin1', 0, 512)
     if (start.startsWith('%PDF-') || start.startsWith('PK\x03\x04') || !isText(type)) {
-      // dsh takes some Markdown files in an agent's folder as its instructions.
-      const name = safeName(nameOf(answer)).replace(/\.md$/i, '.txt')
-      const shown = await folders.keep(session, 'downloads', name, answer.body)
+      const shown = await folders.keep(session, 'downloads', nameOf(answer), answer.body)
       return `That is a file. It is saved as ${shown}, and parley_read reads it if it is a document.`
     }
     const html = decode(answer.body, type)

@@ -52,6 +52,16 @@ const MIGRATIONS = [
     created_at INTEGER NOT NULL
   ) STRICT;
   CREATE INDEX media_files_chat ON media_files (chat_id, message_id);`,
+  // An id is never used twice, or a description that arrives after its file has gone would land on another's.
+  `ALTER TABLE media_files RENAME TO old_media_files;
+  CREATE TABLE media_files (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, chat_id INTEGER NOT NULL, reach TEXT NOT NULL, message_id INTEGER,
+    position INTEGER, path TEXT NOT NULL, media_type TEXT NOT NULL, size INTEGER NOT NULL, modified_at INTEGER NOT NULL,
+    words TEXT, created_at INTEGER NOT NULL
+  ) STRICT;
+  INSERT INTO media_files SELECT * FROM old_media_files;
+  DROP TABLE old_media_files;
+  CREATE INDEX media_files_chat ON media_files (chat_id, message_id);`,
 ]
 
 /** A file that did not arrive is kept this long for `/retry`. */
