@@ -3,7 +3,7 @@ import { Problem } from '../core/i18n.ts'
 import { freePort } from '../core/network/port.ts'
 import { bootArguments, bootHere, DESKTOP, WEB } from '../dsh/launch.ts'
 import { packageIn } from '../dsh/profiles.ts'
-import { claim } from './alone.ts'
+import { claim, claimPort } from './alone.ts'
 import { clientFor, started } from './client.ts'
 import { choiceIn, homeToStart, isCheckout, ownFolder } from './install/places.ts'
 import { handOver } from './install/programs.ts'
@@ -18,7 +18,7 @@ import { strings } from './strings.ts'
 const USUAL_PORT = 3080
 
 function portFor(wanted: number | undefined): Promise<number> {
-  if (!wanted) return freePort(USUAL_PORT).catch(() => freePort())
+  if (!wanted) return claimPort(USUAL_PORT) ? freePort(USUAL_PORT).catch(() => freePort()) : freePort()
   return freePort(wanted).catch(() => Promise.reject(new Problem(strings.portTaken(wanted))))
 }
 

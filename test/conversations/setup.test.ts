@@ -231,6 +231,13 @@ describe('start', () => {
     expect(world.logs()).not.toContain('will take over')
   })
 
+  test('two homes that start at once do not take the same port', async () => {
+    await using one = await emptyHome()
+    await using two = await emptyHome()
+    const both = [one, two].map((world) => world.spawn([cli, 'start', '--no-open']))
+    for (const started of both) await started.printed(/is running/)
+  })
+
   test('a command does not start a dsh in which the plugin is switched off', async () => {
     await using world = await openWorld({ boot: false })
     const manifest = world.path('profiles', 'web', 'package.json')
