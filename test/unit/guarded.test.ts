@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { FetchFailure, isPublicAddress, screen } from '../../src/core/network/guarded.ts'
+import { systemClock } from '../../src/core/clock.ts'
+import { FetchFailure, guardedFetch, isPublicAddress, screen } from '../../src/core/network/guarded.ts'
 
 // Nothing here opens a connection or looks up a name.
 
@@ -25,4 +26,11 @@ test('an exception covers what it names and no more', () => {
   for (const url of ['http://10.0.0.5/', 'http://10.8.1.1/', 'http://[::1]/'])
     expect(() => check(url)).toThrow(new FetchFailure('private'))
   for (const url of ['ftp://wiki.lan/', 'http://a:b@wiki.lan/']) expect(() => check(url)).toThrow('not an http')
+})
+
+test('an address that no server would take is refused unread', async () => {
+  const options = { reach: 'chat', clock: systemClock, signal: new AbortController().signal }
+  await expect(guardedFetch(`http://127.0.0.1/${'a'.repeat(20_000)}`, options)).rejects.toMatchObject({
+    fault: 'address',
+  })
 })

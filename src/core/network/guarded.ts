@@ -112,6 +112,8 @@ export interface Fetched {
 }
 
 const MAX_REDIRECTS = 8
+/** More than servers take. Parsing a host's name takes time that grows with the square of its length. */
+const MAX_ADDRESS_LENGTH = 16_384
 const REDIRECTS = new Set([301, 302, 303, 307, 308])
 const HEADERS = { 'user-agent': 'Mozilla/5.0 (compatible; dsh-parley)', accept: 'text/html,*/*;q=0.8' }
 
@@ -120,7 +122,7 @@ export async function guardedFetch(address: string, options: FetchOptions): Prom
   const { clock, signal, timeoutMs = 30 * SECOND } = options
   try {
     return await within(clock, timeoutMs, signal, async (own) => {
-      let url = URL.parse(address.trim())
+      let url = address.length > MAX_ADDRESS_LENGTH ? null : URL.parse(address.trim())
       for (let hops = 0; hops <= MAX_REDIRECTS; hops++) {
         if (!url) throw new FetchFailure('address')
         const answer = await getOnce(url, options, own)
