@@ -42,8 +42,8 @@ export interface Desk {
   addWorkspace(path: string): Promise<Workspace>
   /** What was said in a session, without its tool calls. */
   transcript(sessionId: string): Promise<{ text: string; hasPictures: boolean }>
-  /** The session that a subagent descends from, or else the same one. */
-  rootOf(sessionId: string): string
+  /** The session that a subagent descends from, or else the same one, and whether it began in a chat. */
+  rootOf(sessionId: string): { readonly id: string; readonly isOurs: boolean }
   watch(watcher: Watcher): void
   models(): Promise<ModelOffer[]>
   /** The model of our sessions that have chosen none. */

@@ -2,7 +2,7 @@ import type { Config } from '../core/config/config.ts'
 import type { Desk, DeskSession } from '../core/desk.ts'
 import { textOf } from './endings.ts'
 import type { Feed } from './feed.ts'
-import { isConfined, ownReach, RELAYED, rootIdOf } from './ids.ts'
+import { isConfined, ownReach, RELAYED, reachOf, rootIdOf } from './ids.ts'
 import { botModel, listModels, modelIn } from './models.ts'
 import type { Opener } from './opener.ts'
 import type { Pool } from './pool.ts'
@@ -57,7 +57,11 @@ export function createDesk(
       )
       return { text: events.flatMap(lineOf).join('\n'), hasPictures }
     },
-    rootOf: (sessionId) => rootIdOf(ctx, sessionId),
+    rootOf(sessionId) {
+      const agent = ctx.agents.get(sessionId)
+      // What cannot be traced gets none of the rights of a session at the desk.
+      return { id: rootIdOf(ctx, sessionId), isOurs: !agent || reachOf(ctx, agent) !== undefined }
+    },
     watch(watcher) {
       feed.watcher = watcher
     },

@@ -23,8 +23,6 @@ export interface BillingPort {
   askAt(url: () => string | undefined): void
   /** From dsh-usage-stats. None where that is not installed. */
   quotaWindows(): Promise<QuotaWindow[]>
-  /** The session that a subagent works for, or else the same one, and whether it began in a chat. */
-  rootOf(sessionId: string): { readonly id: string; readonly isOurs: boolean }
 }
 
 const SIGNS: Readonly<Record<string, string>> = { CNY: '¥', USD: '$' }

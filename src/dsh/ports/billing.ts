@@ -2,7 +2,6 @@ import { SECOND } from '../../core/clock.ts'
 import { DEEPSEEK_PROVIDER } from '../../core/desk.ts'
 import type { Balance, BillingPort } from '../../core/ports/billing.ts'
 import { within } from '../../core/tasks.ts'
-import { reachOf, rootOf } from '../ids.ts'
 import { defaultModel } from '../models.ts'
 import { readByKey, readBySignIn } from './billing/balance.ts'
 import { readWindows } from './billing/windows.ts'
@@ -45,13 +44,6 @@ export function billingPort(needs: PortNeeds): BillingPort {
       const provider = defaultModel(ctx)?.provider
       if (!port || !provider) return []
       return within(clock, TIMEOUT_MS, tasks.signal, (signal) => readWindows(port, provider, signal)).catch(() => [])
-    },
-
-    rootOf(sessionId) {
-      const agent = ctx.agents.get(sessionId)
-      // What cannot be traced gets none of the rights of a session at the desk.
-      if (!agent) return { id: sessionId, isOurs: true }
-      return { id: rootOf(ctx, agent).session.id, isOurs: reachOf(ctx, agent) !== undefined }
     },
   }
 }

@@ -14,7 +14,7 @@ const INBOX_CHARACTERS = 12_000
 
 /** A group or a member may have been given the full agent, and with it the sight of these tools. */
 function requireOwner(bot: Bot, session: string): void {
-  const root = bot.harness.billing.rootOf(session)
+  const root = bot.harness.desk.rootOf(session)
   const chat = bot.chats.ofSession(root.id)
   if (chat ? !isOwnersDirect(bot, chat) : root.isOurs)
     throw new Error("This works only in an owner's direct chat or in dsh's own UI.")

@@ -14,7 +14,7 @@ export function addTools(bot: Bot, binder: Binder): void {
 
   /** The chat whose agent is calling. None for a session at the desk. */
   function callerOf(session: string): Chat | undefined {
-    const chat = chats.ofSession(harness.desk.rootOf(session))
+    const chat = chats.ofSession(harness.desk.rootOf(session).id)
     if (chat) binder.ensureAtDesk(chat)
     return chat
   }
@@ -35,7 +35,7 @@ export function addTools(bot: Bot, binder: Binder): void {
     async run(_args, { session }) {
       callerOf(session)
       return JSON.stringify({
-        thisSession: harness.desk.rootOf(session),
+        thisSession: harness.desk.rootOf(session).id,
         sessions: (await binder.sessions()).slice(0, MAX_LISTED),
         workspaces: harness.desk.workspaces() ?? [],
         chats: bindable().map((chat) => ({
