@@ -275,7 +275,7 @@ describe('forgetting', () => {
     const { session } = await requestFor(mei, 'I like quokkas')
     await remember(mei, { text: 'Likes quokkas' })
     await attempt(world, mei, 'parley_write', { path: 'list.txt', content: 'eggs' })
-    expect(await mei.ask('/memory clear')).toContain('cannot be undone')
+    expect(await mei.ask('/memory clear')).toMatch(/reminders.*cannot be undone/)
     expect(await mei.ask('2')).toBe('Nothing was cleared.')
     expect([onDisk('quokka'), logsOf(session).length]).toEqual([true, 1])
     await mei.ask('/memory clear')

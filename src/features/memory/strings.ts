@@ -50,13 +50,13 @@ export const strings = {
   }),
   deleted: { en: 'Deleted:', 'zh-TW': '已刪除：', 'zh-CN': '已删除：', ja: '削除しました:', ko: '삭제했습니다:' },
   confirmAll: {
-    en: "Clear this chat's memory? That removes my facts, our past conversations, and the chat's files and media, in its threads and linked chats too. It cannot be undone.",
+    en: "Clear this chat's memory? That removes my facts, our past conversations, the chat's files and media, and its reminders and other schedules, in its threads and linked chats too. It cannot be undone.",
     'zh-TW':
-      '要清除這個聊天的記憶嗎？記下的事、過去的對話、檔案與媒體都會刪除，討論串和已連結的聊天也包含在內，且無法復原。',
+      '要清除這個聊天的記憶嗎？記下的事、過去的對話、檔案與媒體、提醒與其他排程都會刪除，討論串和已連結的聊天也包含在內，且無法復原。',
     'zh-CN':
-      '要清除这个聊天的记忆吗？记下的事、过去的对话、文件与媒体都会删除，话题和已关联的聊天也包含在内，且无法恢复。',
-    ja: 'このチャットの記憶を消去しますか？記憶、過去の会話、ファイル、メディアを、スレッドや連携済みのチャットも含めて削除します。元に戻せません。',
-    ko: '이 채팅의 기억을 지울까요? 기억, 지난 대화, 파일과 미디어가 스레드와 연결된 채팅까지 모두 삭제되며 되돌릴 수 없습니다.',
+      '要清除这个聊天的记忆吗？记下的事、过去的对话、文件与媒体、提醒与其他定时任务都会删除，话题和已关联的聊天也包含在内，且无法恢复。',
+    ja: 'このチャットの記憶を消去しますか？記憶、過去の会話、ファイル、メディア、リマインダーなどの予定を、スレッドや連携済みのチャットも含めて削除します。元に戻せません。',
+    ko: '이 채팅의 기억을 지울까요? 기억, 지난 대화, 파일과 미디어, 알림 등의 예약이 스레드와 연결된 채팅까지 모두 삭제되며 되돌릴 수 없습니다.',
   },
   confirmOwn: {
     en: "Delete the facts that I keep about you in this group? Only an owner can clear the group's conversations.",
