@@ -2,6 +2,7 @@ import type { Feature } from '../core/bot.ts'
 import { access } from './access/index.ts'
 import { alerts } from './alerts/index.ts'
 import { approvals } from './approvals/index.ts'
+import { background } from './background/index.ts'
 import { balance } from './balance/index.ts'
 import { basics } from './basics/index.ts'
 import { doctor } from './doctor/index.ts'
@@ -37,6 +38,7 @@ export const features: readonly Feature[] = [
   files,
   approvals,
   access,
+  background,
   alerts,
   housekeeping,
   sessions,

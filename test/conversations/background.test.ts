@@ -1,4 +1,4 @@
-// Work that goes on after a turn, when whoever asked for it loses the right to it.
+// Work that goes on after a turn, when whoever asked for it loses the right to it, or dsh stops.
 import { globSync, readFileSync, writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { calls, gate, says } from '../simulators/model.ts'
@@ -130,3 +130,30 @@ test("a goal's rounds stop too", async () => {
   }, 'the round to end')
   expect(model.about('GOAL-TEXT')).toHaveLength(1)
 })
+
+onLinux.each(['SIGKILL', 'SIGTERM'])(
+  'after %s, only the chats that were waiting for work are told, once',
+  async (signal) => {
+    const [waiter, parent, served, demoted] = Array.from({ length: 4 }, () => world.owner('line'))
+    const [running, done, revoked, held] = [job(), job(), job(), gate()]
+    await attempt(world, served, 'bash', done.args)
+    model.when(FINISHED, says('Done.'))
+    done.finish()
+    expect(await served.next()).toBe('Done.')
+    await attempt(world, demoted, 'bash', revoked.args)
+    await demote(demoted)
+    await world.admin('setReach', { id: demoted.id, reach: 'host' })
+    await attempt(world, waiter, 'bash', running.args)
+    model.when(`SLOW-${signal}`, says('late', { after: held.opened }))
+    await attempt(world, parent, 'subagent', { description: 'Look', prompt: `SLOW-${signal}` })
+    await Promise.all([running.started(), world.settled()])
+
+    await world.restart(signal)
+    for (const chat of [waiter, parent]) expect(await chat.next()).toMatch(/^A restart cut off work/)
+    running.finish()
+    await world.settled()
+    await world.restart(signal)
+    await world.settled()
+    expect([waiter, parent, served, demoted].flatMap(({ unread }) => unread)).toEqual([])
+  },
+)

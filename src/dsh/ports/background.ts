@@ -1,8 +1,9 @@
 import type { BackgroundPort } from '../../core/ports/background.ts'
 import { childrenOf, jobsOf, killJob } from '../background.ts'
+import { endOf } from '../endings.ts'
 import { cancelTurn } from '../feed.ts'
 import { reachOf } from '../ids.ts'
-import type { Agent, UserMessage } from '../types.ts'
+import type { Agent, Session, UserMessage } from '../types.ts'
 import type { PortNeeds } from './needs.ts'
 
 type IsEntitled = () => boolean
@@ -15,11 +16,22 @@ export function backgroundPort({ ctx, tasks }: PortNeeds): BackgroundPort {
   /** For each agent, the subagents that were stopped. */
   const stopped = new WeakMap<Agent, Set<string>>()
   const emptied = new WeakSet<Agent>()
+  /** Those whose last turn was cut off. If it followed from some work, the chat has still heard nothing of that. */
+  const cutOff = new WeakSet<Session>()
+  const awaited = new WeakSet<Agent>()
+  let onAwaited: Parameters<BackgroundPort['onAwaited']>[0] = () => {}
 
   const workOf = (agent: Agent): string[] => [
     ...jobsOf(ctx, agent),
     ...childrenOf(ctx, agent).map(({ session }) => session.id),
   ]
+
+  function report(agent: Agent): void {
+    const isAwaited = Boolean(sponsors.get(agent)?.size)
+    if (isAwaited === awaited.has(agent) || cutOff.has(agent.session) || tasks.signal.aborted) return
+    awaited[isAwaited ? 'add' : 'delete'](agent)
+    onAwaited(agent.session.id, isAwaited)
+  }
 
   function end(agent: Agent, id: string): void {
     const child = ctx.agents.get(id)
@@ -47,6 +59,14 @@ export function backgroundPort({ ctx, tasks }: PortNeeds): BackgroundPort {
       if (status !== 'idle' || !known || wakeForMissed(agent) || agent.inbox.nextTurn.length > 0) return
       const live = workOf(agent)
       for (const id of known.keys()) if (!live.includes(id)) known.delete(id)
+      report(agent)
+    },
+    { global: true },
+  )
+  ctx.on(
+    'session/event',
+    (session, event) => {
+      if (event.type === 'turn/end') cutOff[endOf(event.data.reason, '').kind === 'cut-off' ? 'add' : 'delete'](session)
     },
     { global: true },
   )
@@ -91,6 +111,10 @@ export function backgroundPort({ ctx, tasks }: PortNeeds): BackgroundPort {
       )
     },
 
+    onAwaited(listener) {
+      onAwaited = listener
+    },
+
     endRevoked: () =>
       ctx.agents.list().flatMap((agent) => {
         const known = sponsors.get(agent)
@@ -101,6 +125,7 @@ export function backgroundPort({ ctx, tasks }: PortNeeds): BackgroundPort {
           known?.delete(id)
           if (live.includes(id)) tasks.run('ending background work', () => end(agent, id))
         }
+        if (agent.status === 'idle') report(agent)
         return revoked.some(([id]) => !live.includes(id)) ? agent.session.id : []
       }),
   }

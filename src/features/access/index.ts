@@ -6,7 +6,6 @@ import { type Contact, reaches } from '../../core/store/tables.ts'
 import { lines } from '../../core/text/lines.ts'
 import { literal } from '../../core/text/parse.ts'
 import { fold } from '../../core/text/words.ts'
-import { guardBackgroundWork } from './background.ts'
 import { commands as info, strings } from './strings.ts'
 
 /** A flood of strangers must not become a flood of paid pushes. `/requests` has the rest. */
@@ -19,8 +18,6 @@ export const access: Feature = {
     const { commands, people, accounts, clock } = bot
     const labelOf = ({ name, remote_id, account_id }: Contact): string =>
       literal(`${name ? `${name} ` : ''}(${accounts.get(account_id)?.name ?? '?'}, ${remote_id})`)
-
-    guardBackgroundWork(bot)
 
     let noticed: number[] = []
     people.onRequest((contact) => {
