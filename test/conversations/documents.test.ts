@@ -51,7 +51,7 @@ test('a Word file arrives with its headings, lists, table and picture, and reads
   expect(partOf(bytes, 'word/styles.xml')).toContain('w:eastAsia="zh-TW"')
   expect(partOf(bytes, 'word/numbering.xml')).toContain('<w:start w:val="3"/>')
   expect(await read(path)).toBe(
-    '# 季度報告\nA bold <b> & link (https://example.com/a) share\n- three\n  - inner\n| 品名 | Qty |\n| 茶 | 2 |',
+    '# 季度報告\nA bold <b> & link (https://example.com/a) share\n3. three\n  - inner\n| 品名 | Qty |\n| 茶 | 2 |',
   )
 })
 
@@ -88,7 +88,7 @@ test('a number is read as what its format makes it mean', async () => {
 })
 
 test("a Word file keeps its columns past merged cells, and its headings in any edition's styles", async () => {
-  const paragraph = (text, style = '') => `<w:p><w:pStyle w:val="${style}"/><w:t>${text}</w:t></w:p>`
+  const paragraph = (text, style = '') => `<w:p><w:pPr><w:pStyle w:val="${style}"/></w:pPr><w:t>${text}</w:t></w:p>`
   const cell = (text, span = 1) => `<w:tc><w:tcPr><w:gridSpan w:val="${span}"/></w:tcPr>${paragraph(text)}</w:tc>`
   const rows = [
     cell('Item') + cell('Qty') + cell('Price'),
@@ -97,8 +97,62 @@ test("a Word file keeps its columns past merged cells, and its headings in any e
   ]
   const body = paragraph('報價', '2') + rows.map((row) => `<w:tr>${row}</w:tr>`).join('')
   const styles = '<w:style w:styleId="2"><w:name w:val="heading 2"/></w:style>'
-  const { read } = await memberWith({ 'a.docx': docx(`<w:document>${body}</w:document>`, undefined, styles) })
+  const { read } = await memberWith({ 'a.docx': docx(`<w:document>${body}</w:document>`, { styles }) })
   expect(await read('a.docx')).toBe('## 報價\n| Item | Qty | Price |\n| Total | | 90 |\n| | | paid |')
+})
+
+test("a contract's clauses have the numbers that Word shows", async () => {
+  const tags = (values) =>
+    Object.entries(values)
+      .map(([tag, value]) => `<w:${tag} w:val="${value}"/>`)
+      .join('')
+  const level = (numFmt, lvlText, more = {}) => tags({ start: 1, numFmt, lvlText, ...more })
+  const definition = (id, ...levels) =>
+    `<w:abstractNum w:abstractNumId="${id}">${levels.map((each, at) => `<w:lvl w:ilvl="${at}">${each}</w:lvl>`).join('')}</w:abstractNum>`
+  const list = (id, abstractNumId, more = '') => `<w:num w:numId="${id}">${tags({ abstractNumId })}${more}</w:num>`
+  const numbering = [
+    definition(
+      0,
+      level('taiwaneseCountingThousand', '第%1條'),
+      level('decimal', '%1.%2'),
+      level('lowerLetter', '(%3)'),
+    ),
+    definition(1, level('upperRoman', '%1.', { start: 4 }), level('decimal', '%1.%2', { isLgl: 1, lvlRestart: 0 })),
+    `<w:abstractNum w:abstractNumId="2">${tags({ numStyleLink: 'Shared' })}</w:abstractNum>`,
+    list(1, 0),
+    list(2, 1),
+    list(3, 1, `<w:lvlOverride w:ilvl="0">${tags({ startOverride: 9 })}</w:lvlOverride>`),
+    list(4, 2),
+  ].join('')
+  const styles = Object.entries({
+    1: { name: 'heading 1', numId: 1 },
+    Clause: { basedOn: '1', ilvl: 1 },
+    Shared: { numId: 2 },
+    Ring: { basedOn: 'Ring' },
+  })
+    .map(([id, values]) => `<w:style w:styleId="${id}">${tags(values)}</w:style>`)
+    .join('')
+  const paragraphs = [
+    ['# 第1條 x', { pStyle: 1 }],
+    ['  1.1 x', { pStyle: 'Clause' }],
+    ['    (a) x', { ilvl: 2, numId: 1 }],
+    ['x', { pStyle: 'Clause' }, '<w:rPr><w:del/></w:rPr>'],
+    ['x', { pStyle: 'Clause' }, '<w:rPr><w:moveFrom/></w:rPr>'],
+    ['  1.2 x', { pStyle: 'Clause' }, `<w:pPrChange><w:pPr>${tags({ pStyle: 1 })}</w:pPr></w:pPrChange>`],
+    ['    (a) x', { ilvl: 2, numId: 1 }],
+    ['# x', { pStyle: 1, numId: 0 }],
+    ['IV. x', { numId: 2 }],
+    ['  4.1 x', { ilvl: 1, numId: 2 }],
+    ['V. x', { numId: 4 }],
+    ['  5.2 x', { ilvl: 1, numId: 2 }],
+    ['IX. x', { numId: 3 }],
+    ['X. x', { numId: 3 }],
+    ['# 第2條 x', { pStyle: 1 }],
+    ['x', { pStyle: 'Ring' }],
+  ]
+  const body = paragraphs.map(([, values, more = '']) => `<w:p><w:pPr>${tags(values)}${more}</w:pPr><w:t>x</w:t></w:p>`)
+  const { read } = await memberWith({ 'a.docx': docx(`<w:body>${body.join('')}</w:body>`, { styles, numbering }) })
+  expect((await read('a.docx')).split('\n')).toEqual(paragraphs.map(([shown]) => shown))
 })
 
 test('a picture that is used many times counts once, and a name of any length is cut', async () => {
@@ -178,8 +232,8 @@ test('a file that cannot be read gets a clear sentence, and the next message wor
     ['unfinished.docx', docx('<w:document><w:p>'), 'damaged'],
     ['cut.pdf', '%PDF-1.7\nnothing', 'damaged'],
     ['locked.pdf', pdf('x', '', lock), 'needs a password'],
-    ['bomb.docx', docx(paragraph('x'), 4e9), 'far more'],
-    ['sly-bomb.docx', docx(paragraph('x'.repeat(5e6)), 100), 'damaged'],
+    ['bomb.docx', docx(paragraph('x'), { claimed: 4e9 }), 'far more'],
+    ['sly-bomb.docx', docx(paragraph('x'.repeat(5e6)), { claimed: 100 }), 'damaged'],
     ['old.doc', Buffer.from('d0cf11e0a1b11ae1', 'hex'), 'old Office file'],
     ['archive.xlsx', zipSync({ 'a.txt': new Uint8Array(1) }), 'zip archive'],
     ['picture.pdf', png(8, 8), 'is not text, PDF'],

@@ -33,14 +33,19 @@ export function png(width, height) {
 }
 
 /** The least that is a Word file. `claimed` is a false size for its text. */
-export function docx(xml, claimed?, styles = '') {
-  const rels = (type, part) =>
-    strToU8(`<Relationships><Relationship Id="a" Type="x/${type}" Target="${part}"/></Relationships>`)
+export function docx(xml, { claimed = 0, styles = '', numbering = '' } = {}) {
+  const rels = (parts) => {
+    const each = Object.entries(parts).map(
+      ([type, part]) => `<Relationship Id="${type}" Type="x/${type}" Target="${part}"/>`,
+    )
+    return strToU8(`<Relationships>${each.join('')}</Relationships>`)
+  }
   const zip = Buffer.from(
     zipSync({
-      '_rels/.rels': rels('officeDocument', 'word/document.xml'),
-      'word/_rels/document.xml.rels': rels('styles', 'styles.xml'),
+      '_rels/.rels': rels({ officeDocument: 'word/document.xml' }),
+      'word/_rels/document.xml.rels': rels({ styles: 'styles.xml', numbering: 'numbering.xml' }),
       'word/styles.xml': strToU8(styles),
+      'word/numbering.xml': strToU8(numbering),
       'word/document.xml': strToU8(xml),
     }),
   )

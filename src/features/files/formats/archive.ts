@@ -54,20 +54,20 @@ export class Archive {
     this.#unpacked += entry.uncompressedSize
     if (this.#unpacked > MAX_UNPACKED) throw new Error(faults.heavy)
     const path: string[] = []
-    // A fallback repeats its neighbour for older programs, and a phonetic guide repeats its word.
+    // A fallback repeats its neighbour for older programs, a phonetic guide repeats its word, and the rest is past.
     let muted = 0
-    const mutes = (tag: string): number => Number(['Fallback', 'rPh', 'rt', 'moveFrom'].includes(tag))
+    const mutes = (tag: string): number => Number(['Fallback', 'rPh', 'rt', 'moveFrom', 'pPrChange'].includes(tag))
     const parser = new Parser(
       {
         onopentag(name, attributes) {
           path.push(local(name))
-          muted += mutes(local(name))
           if (!muted) visitor.open?.(local(name), attributes)
+          muted += mutes(local(name))
         },
         ontext: (text) => muted || visitor.text?.(text, path.at(-1) ?? ''),
         onclosetag(name) {
-          if (!muted) visitor.close?.(local(name))
           muted -= mutes(path.pop() ?? '')
+          if (!muted) visitor.close?.(local(name))
         },
       },
       { xmlMode: true },

@@ -1,14 +1,18 @@
 import { type Archive, partsOfType, relationId } from './archive.ts'
+import { Outline, type Properties } from './outline.ts'
 
 const MAX_COLUMNS = 63
 
 /** Word and PowerPoint give the same names to paragraphs, runs and tables. */
-async function proseOf(archive: Archive, part: string, headings = new Map<string, number>()): Promise<string> {
+async function proseOf(archive: Archive, part: string, outline?: Outline): Promise<string> {
   const relations = await archive.relations(part)
   /** The text so far: of the part, then of each cell and paragraph that is open within it. */
   const open = ['']
   const add = (text: string): void => void open.push(open.pop() + text)
-  let mark = ''
+  /** Of the paragraph whose properties are being read. */
+  let properties: Properties | undefined
+  /** For each open paragraph, its heading's signs and its number. */
+  const marks: string[] = []
   let link: string | undefined
   let inField = false
   /** For each open cell, the columns that it covers besides its own. Left out, they would shift the rest of its row. */
@@ -21,13 +25,13 @@ async function proseOf(archive: Archive, part: string, headings = new Map<string
   await archive.visit(part, {
     open(tag, attributes) {
       const value = attributes['w:val'] ?? ''
-      if (tag === 'p' || tag === 'tc') open.push('')
+      if (properties) properties.set(tag, value)
+      else if (tag === 'pPr') properties = new Map()
+      else if (tag === 'p' || tag === 'tc') open.push('')
       else if (tag === 'br' || tag === 'cr') add('\n')
-      else if (tag === 'tab' && !('w:pos' in attributes || 'pos' in attributes)) add('\t')
+      else if (tag === 'tab' && !('pos' in attributes)) add('\t')
       else if (tag === 'noBreakHyphen') add('-')
-      else if (tag === 'pStyle' && headings.has(value)) mark = `${'#'.repeat(headings.get(value) ?? 1)} `
       else if (tag === 'gridSpan' || tag === 'gridBefore') widen(tag, Number(value))
-      else if (tag === 'ilvl') mark ||= `${'  '.repeat(Math.min(Math.abs(Number(value)), 8))}- `
       else if (tag === 'hyperlink') link = relations.get(relationId(attributes))?.part
       else if (tag === 'fld') inField = attributes.type === 'slidenum'
     },
@@ -35,10 +39,15 @@ async function proseOf(archive: Archive, part: string, headings = new Map<string
       if (tag === 't' && !inField) add(text)
     },
     close(tag) {
-      if (tag === 'p') {
+      if (tag === 'pPr' && properties) {
+        // A paragraph that a tracked change takes away has no number.
+        const isGone = properties.has('del') || properties.has('moveFrom')
+        if (outline && !isGone) marks[open.length] = outline.markOf(properties)
+        properties = undefined
+      } else if (tag === 'p') {
+        const [mark = ''] = marks.splice(open.length)
         const text = open.pop() ?? ''
         if (text.trim()) add(`${mark}${text}\n`)
-        mark = ''
       } else if (tag === 'tc') {
         const [rest = ''] = covered.splice(open.length)
         add(`| ${open.pop()?.trim().replaceAll('\n', ' ')} ${rest}`)
@@ -62,22 +71,6 @@ async function asides(archive: Archive, part: string, labels: Record<string, str
   return [...found]
 }
 
-/** Levels by style id. The ids are in the language of the Word that wrote them, and only the names are always English. */
-async function headingsOf(archive: Archive, main: string): Promise<Map<string, number>> {
-  const levels = new Map<string, number>()
-  let id = ''
-  for (const part of partsOfType(await archive.relations(main), 'styles')) {
-    await archive.visit(part, {
-      open(tag, attributes) {
-        const level = tag === 'name' && /^heading ([1-6])$/i.exec(attributes['w:val'] ?? '')?.[1]
-        if (tag === 'style') id = attributes['w:styleId'] ?? ''
-        else if (level) levels.set(id, Number(level))
-      },
-    })
-  }
-  return levels
-}
-
 export async function wordText(archive: Archive, main: string): Promise<string> {
   const labels = {
     header: 'Header',
@@ -86,9 +79,8 @@ export async function wordText(archive: Archive, main: string): Promise<string> 
     endnotes: 'Endnotes',
     comments: 'Comments',
   }
-  return [await proseOf(archive, main, await headingsOf(archive, main)), ...(await asides(archive, main, labels))].join(
-    '\n\n',
-  )
+  const body = await proseOf(archive, main, await Outline.of(archive, main))
+  return [body, ...(await asides(archive, main, labels))].join('\n\n')
 }
 
 export async function slidesText(archive: Archive, main: string): Promise<string> {
