@@ -149,6 +149,7 @@ describe('messages and the send budget', () => {
     wechat.maxText = 1000
     model.when('too long for it', says(text))
     mei.say('too long for it')
+    await world.reaches(mei, 'sending')
     for (let count = 1; count <= 3; count++) {
       const before = wechat.failedSends
       await expect
