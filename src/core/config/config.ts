@@ -67,14 +67,17 @@ export function checkConfig(
   schema = settingsSchema,
 ): Checked {
   // Each account is checked by itself, but a misspelt `accounts` should be told of the right spelling.
-  const faults = validate(schema.extend({ accounts: z.unknown().optional() }), rest).faults ?? []
+  const whole = validate(schema.extend({ accounts: z.unknown().optional() }), rest)
+  const faults = whole.faults ?? []
   const dropping = (depth?: number): unknown =>
     without(
       rest,
       faults.map(({ path }) => path.slice(0, depth)),
     )
   // A key that is required has no default, so the section around it goes too.
-  const settings = schema.safeParse(dropping()).data ?? schema.safeParse(dropping(2)).data ?? schema.parse(dropping(1))
+  const settings = whole.faults
+    ? (schema.safeParse(dropping()).data ?? schema.safeParse(dropping(2)).data ?? schema.parse(dropping(1)))
+    : whole.value
   if (!isRecord(accounts)) faults.push({ path: ['accounts'], text: strings.notObject })
   const entries = Object.entries(isRecord(accounts) ? accounts : {}).map(([name, written]) =>
     checkAccount(name, written, schemas),

@@ -44,7 +44,8 @@ function adviceFor(issue: z.core.$ZodIssue): Localized {
 
 /** The checked value, or each key that is wrong and how to mend it. No fault quotes a value: it may be a secret. */
 export function validate<T>(schema: z.ZodType<T>, value: unknown): { value: T; faults?: never } | { faults: Fault[] } {
-  const result = schema.safeParse(value, { reportInput: true })
+  // These are read once, so compiling a parser for them would cost more than it saves.
+  const result = schema.safeParse(value, { reportInput: true, jitless: true })
   if (result.success) return { value: result.data }
   return {
     faults: result.error.issues.flatMap((issue) => {
