@@ -67,7 +67,15 @@ export async function commands(packed) {
 /** Each page's calls as it opens, and the words that show on it once the crowd has loaded. */
 const pages = {
   Overview: [
-    { status: {}, settings: {}, 'usage.daily': { days: 30 }, 'balance.get': {}, 'tunnel.status': {} },
+    {
+      status: {},
+      settings: {},
+      'usage.daily': { days: 30 },
+      'balance.get': {},
+      'tunnel.status': {},
+      'personas.list': {},
+      'proactive.status': { count: 1 },
+    },
     'Cache hits',
   ],
   People: [{ contacts: { count: 15 } }, 'Person'],
