@@ -182,6 +182,19 @@ test('linked members share a session, and each chat keeps its own folder', async
   expect(await attempt(world, here, 'parley_read', { path: 'list.txt' })).toContain('eggs')
 })
 
+test('linked chats that share a session each count their own tokens', async () => {
+  const [here, there] = [world.member('line'), world.member('wechat')]
+  model.when('spent here', says('ok', { tokens: 1000 }))
+  model.when('spent there', says('ok', { tokens: 3000 }))
+  await here.ask('spent here')
+  await there.ask(codeIn(await here.ask('/link')))
+  await here.next()
+  await there.ask('spent there')
+  await world.settled()
+  expect(await here.ask('/usage')).toMatch(/conversation: 4,000 .*Today: 1,000 /s)
+  expect(await there.ask('/usage')).toMatch(/conversation: 4,000 .*Today: 3,000 /s)
+})
+
 test("a member who shares a group's turn with an owner does not borrow the owner's rights", async () => {
   const group = world.line.group('shared')
   const bo = { ask: (text) => group.mention('member98', text).then(() => group.next()) }

@@ -8,7 +8,7 @@ import type { DailyOutput } from './methods.ts'
 
 declare module '../../core/store/tables.ts' {
   interface Tables {
-    /** Tokens by local day and dsh session. */
+    /** Tokens by local day, dsh session and chat. Linked chats may share a session. */
     spending: { day: string; session: string; chat_id: number; input: number; output: number; cached: number }
   }
 }
@@ -18,6 +18,14 @@ const migrations = [
     day TEXT NOT NULL, session TEXT NOT NULL, chat_id INTEGER NOT NULL,
     input INTEGER NOT NULL, output INTEGER NOT NULL, cached INTEGER NOT NULL, PRIMARY KEY (day, session)
   ) STRICT, WITHOUT ROWID;
+  CREATE INDEX spending_session ON spending (session);`,
+  `ALTER TABLE spending RENAME TO old_spending;
+  CREATE TABLE spending (
+    day TEXT NOT NULL, session TEXT NOT NULL, chat_id INTEGER NOT NULL,
+    input INTEGER NOT NULL, output INTEGER NOT NULL, cached INTEGER NOT NULL, PRIMARY KEY (day, session, chat_id)
+  ) STRICT, WITHOUT ROWID;
+  INSERT INTO spending SELECT * FROM old_spending;
+  DROP TABLE old_spending;
   CREATE INDEX spending_session ON spending (session);`,
 ]
 
