@@ -193,6 +193,16 @@ test('a chat gets a persona, a model and an MCP server, loses them, and starts a
   const fresh = await requestFor(kenji)
   expect(fresh.session).not.toBe(before.session)
   expect(fresh.raw).not.toContain('ship captain')
+
+  // What the bot answers when the web UI holds one of the sessions open.
+  const cleared = { removed: 1, archived: 1, kept: 0 }
+  await panel.page.route('**/dsh-parley/rpc', (route) => {
+    if (!route.request().postData().includes('"memory.clear"')) return route.continue()
+    const { rpcId } = route.request().postDataJSON()
+    return route.fulfill({ json: { type: 'server-response', rpcId, result: { ok: true, value: { value: cleared } } } })
+  })
+  await panel.confirm('Clear memory', row)
+  await panel.shows('could not be deleted: 1')
 })
 
 test("an owner's chat is bound to a session from the web UI, and to a new one beside it", async () => {

@@ -87,6 +87,11 @@ export function Person({ entry }: { entry: ContactEntry }) {
   const roles = [...new Set([standing, ...decisions])].filter((role) => kind === 'person' || role !== 'owner')
   const isAdmitted = standing === 'owner' || standing === 'member'
   const done = (): void => toast.set({ text: t('done') })
+  const clear = async (): Promise<void> => {
+    const { archived, kept } = await ask('memory.clear', { contact, confirm: true })
+    if (archived + kept === 0) done()
+    else toast.set({ text: t('logsLeft', archived + kept), isProblem: true })
+  }
   return (
     <>
       <Right<(typeof decisions)[number]>
@@ -132,7 +137,7 @@ export function Person({ entry }: { entry: ContactEntry }) {
               label: t('clearMemory'),
               tone: 'danger',
               confirm: t('clearMemoryAsk'),
-              run: () => ask('memory.clear', { contact, confirm: true }).then(done),
+              run: clear,
             },
           ]}
         />

@@ -153,6 +153,8 @@ export const words = {
   clearMemory: 'Clear memory|清除記憶|清除记忆|記憶を消去|기억 지우기',
   clearMemoryAsk:
     'Their memories and conversations are erased for good.|其記憶與對話將永久刪除。|其记忆与对话将永久删除。|記憶と会話を完全に消去します。|기억과 대화가 영구히 지워집니다.',
+  logsLeft:
+    "Memory cleared. dsh's own logs that could not be deleted: {0}. They will not be used again.|記憶已清除。dsh 自己的對話紀錄有 {0} 份無法刪除，但不會再使用。|记忆已清除。dsh 自己的对话记录有 {0} 份无法删除，但不会再使用。|記憶を消去しました。dsh 側の会話ログ {0} 件は削除できませんでしたが、今後は使いません。|기억을 지웠습니다. dsh의 대화 기록 {0}개는 삭제할 수 없었지만 다시 사용하지 않습니다.",
   importExport: 'Import a chat export|匯入聊天紀錄|导入聊天记录|トーク履歴を取り込む|채팅 기록 가져오기',
   importHint:
     "The model reads the group's exported .txt, and keeps a summary and facts about its members.|模型會閱讀群組匯出的 .txt，並記下摘要與成員的重點。|模型会阅读群导出的 .txt，并记下摘要与成员的要点。|書き出した .txt をモデルが読み、要約とメンバーの情報を記憶します。|내보낸 .txt를 모델이 읽고 요약과 멤버 정보를 기억합니다.",
