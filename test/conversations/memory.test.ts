@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { pathToFileURL } from 'node:url'
 import { describe, expect, test } from 'vitest'
+import { localTime, MINUTE } from '../../src/core/clock.ts'
 import { calls, gate, says } from '../simulators/model.ts'
 import { eventually } from '../support/dsh.ts'
 import { Host02 } from '../support/host-0.2.ts'
@@ -380,6 +381,24 @@ describe('as days pass', () => {
     expect(await world.call('memory.review', { contact: ref(mei) })).toEqual({ reviewed: 0, skipped: 1, dropped: 0 })
     const { facts } = await world.call('memory.list', { contact: ref(mei) })
     expect(await world.call('memory.delete', { ids: [facts[0].id] })).toEqual({ deleted: 1 })
+  })
+
+  test("facts are dated, and reviewed, in their person's zone", async () => {
+    const mei = world.member('line')
+    await mei.ask('/timezone Los Angeles')
+    const createdAt = Date.parse('2020-01-06T18:00-08:00')
+    await world.call('memory.import', { contact: ref(mei), entries: [{ text: 'Flies tomorrow', createdAt }] })
+    expect((await requestFor(mei, 'hello')).prompt).toContain('(2020-01-06) Flies tomorrow')
+
+    model.when('Today is', says('[]'))
+    const before = world.clock.now()
+    await world.call('memory.review', { contact: ref(mei) })
+    const { prompt } = reviews().findLast(({ prompt }) => prompt.includes('Flies tomorrow'))
+    const hours = [before - MINUTE, world.clock.now() + MINUTE].map((at) =>
+      localTime(at, 'America/Los_Angeles').slice(0, -3),
+    )
+    expect(prompt).toMatch(new RegExp(`Today is (${hours.join('|')})`))
+    expect(prompt).toContain('(2020-01-06) Flies tomorrow')
   })
 
   test('group talk is recalled until housekeeping deletes it', async () => {

@@ -26,9 +26,9 @@ export const toldState = ({ store }: Bot): State => new State(store, 'memory-tol
 
 const topicOf = ({ messages }: TurnContext): string => messages.map(({ text }) => text).join('\n')
 
-/** A fact as the model reads it. */
-export function lineOf({ people, config }: Bot, fact: Fact): string {
-  const day = (at: number): string => localTime(at, config.settings.timeZone).slice(0, 10)
+/** A fact as the model reads it. `timeZone` is the one in which it is told the time. */
+export function lineOf({ people }: Bot, fact: Fact, timeZone: string): string {
+  const day = (at: number): string => localTime(at, timeZone).slice(0, 10)
   const { member_id, member_name, expires_at } = fact
   const who = member_id === null ? member_name : `${people.get(member_id).name || 'member'} #${member_id}`
   const details = [who, day(fact.updated_at), expires_at && `until ${day(expires_at)}`].filter(Boolean)
@@ -50,9 +50,10 @@ async function factLines(bot: Bot, facts: Facts, turn: TurnContext): Promise<str
   if (known.length === 0) return []
   if (known.some(({ member_name }) => member_name !== null)) await learnNames(bot, turn)
   const speakers = turn.messages.flatMap(({ contact_id }) => (contact_id === null ? [] : people.get(contact_id)))
+  const timeZone = people.timeZoneOf(turn.messages.at(-1)?.contact_id ?? null)
   const items = known.map((fact) => ({
     id: fact.id,
-    line: lineOf(bot, fact),
+    line: lineOf(bot, fact, timeZone),
     optional: (fact.member_id ?? fact.member_name) !== null && !speakers.some((speaker) => isAbout(fact, speaker)),
   }))
   return choose(items, topicOf(turn), { entries: promptEntries, characters: promptCharacters })

@@ -52,15 +52,16 @@ export class Review {
     { contact_id, member_id }: Pick<Fact, 'contact_id' | 'member_id'>,
     read: () => Fact[],
   ): Promise<number | undefined> {
-    const { chats, people, caps, harness, clock, config, tasks, store } = this.#bot
+    const { chats, people, caps, harness, clock, tasks, store } = this.#bot
     const chat = chats.with(people.get(contact_id)).find(({ gone }) => !gone)
     const payer = chat?.kind === 'direct' ? contact_id : member_id
     if (!chat || !people.roleOf(chat, payer)) return undefined
     const limits = caps.onTokens(chat, payer, false)
     if (caps.reached(chat, limits)) return undefined
     const shown = read()
-    const heading = `Today is ${localTime(clock.now(), config.settings.timeZone)}. The facts, with the day each was noted:`
-    const text = asMaterial(heading, shown.map((fact) => lineOf(this.#bot, fact)).join('\n'))
+    const timeZone = people.timeZoneOf(payer)
+    const heading = `Today is ${localTime(clock.now(), timeZone)}. The facts, with the day each was noted:`
+    const text = asMaterial(heading, shown.map((fact) => lineOf(this.#bot, fact, timeZone)).join('\n'))
     const answer = await within(clock, 2 * MINUTE, tasks.signal, (signal) =>
       harness.complete({ system: SYSTEM, text, maxTokens: 1000, signal }),
     )
