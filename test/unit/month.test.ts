@@ -107,6 +107,30 @@ test.for([
   await fc.assert(fc.asyncProperty(month, holds), { seed: 20270102, numRuns: 2, endOnFailure: true })
 })
 
+test('a move to the east loses no run of a repeat, and makes up none from before it was set', async () => {
+  await using world = await new CalendarBot(Date.parse('2027-01-31T12:00Z'), {
+    language: 'en',
+    timeZone: 'UTC',
+  }).start()
+  world.answer = async (prompt, use) => {
+    const [, text, atTime, repeat] = /(\w+) at (.+), (\w+)$/.exec(prompt)
+    await use('parley_remind', { text, atTime, repeat })
+    return 'ok'
+  }
+  await world.say('ann', 'rent at 2027-02-01 09:00, monthly')
+  await world.runUntil(Date.parse('2027-02-01T06:00Z'))
+  await world.say('ann', 'tea at 10:00, daily')
+  await world.say('ann', '/timezone Tokyo')
+  await world.runUntil(Date.parse('2027-02-02T12:00Z'))
+  const reminded = world.sent.filter(({ text }) => text.startsWith('⏰'))
+  expect(reminded.map(({ at, text }) => [localTime(at, 'Asia/Tokyo'), text])).toEqual([
+    ['2027-02-01 Mon 15:00', expect.stringMatching(/rent\n\(Late.*09:00 \(Asia\/Tokyo\)/)],
+    ['2027-02-02 Tue 10:00', '⏰ tea'],
+  ])
+  await world.say('ann', '/reminders')
+  expect(world.sent.at(-1).text).toContain('2027-03-01 Mon 09:00 (Asia/Tokyo) · monthly · rent')
+})
+
 test('10,000 pending jobs cost two indexed look-ups a minute', async () => {
   await using world = await new CalendarBot(Date.UTC(2027, 0), {}).start()
   const { store, methods } = world.bot

@@ -2,6 +2,7 @@ import type { Bot } from '../../core/bot.ts'
 import { DAY, MINUTE } from '../../core/clock.ts'
 import { instantOf, nextRun, wallTime, zonedTime } from '../../core/schedule/calendar.ts'
 import { schedulesOf } from '../../core/schedule/schedules.ts'
+import type { Schedule } from '../../core/schedule/table.ts'
 import { db } from '../../core/store/store.ts'
 import { lines } from '../../core/text/lines.ts'
 import { literal } from '../../core/text/parse.ts'
@@ -43,17 +44,26 @@ function zoneNamed(typed: string): string | undefined {
   }
 }
 
-/** "Every day at nine" means nine wherever the person is. Returns whether they have anything scheduled. */
+/** "Every day at nine" means nine wherever the person is. Nothing if the next run keeps its moment. */
+function dueIn({ clock, messages }: Bot, schedule: Schedule, timeZone: string): number | undefined {
+  const { cron, due_at, time_zone, message_id } = schedule
+  const now = clock.now()
+  if (!cron || due_at <= now) return undefined
+  const sameTime = instantOf(wallTime(due_at, time_zone), timeZone)
+  // Further east, its time may have passed. It is then owed, unless that was before it was set.
+  const setAt = messages.get(message_id ?? 0)?.received_at ?? 0
+  if (setAt < sameTime && sameTime <= now) return sameTime
+  // A repeat that has yet to begin must not begin early.
+  return nextRun(cron, timeZone, due_at > now + 2 * DAY ? sameTime - MINUTE : now)
+}
+
+/** Returns whether they have anything scheduled. */
 function moveSchedules(bot: Bot, personId: number, time_zone: string): boolean {
-  const now = bot.clock.now()
   const contacts = db.selectFrom('contacts').select('id').where('person_id', '=', personId)
   const theirs = db.selectFrom('schedules').selectAll().where('contact_id', 'in', contacts)
   const moved = bot.store.all(theirs.where('time_zone', '!=', time_zone))
   for (const schedule of moved) {
-    // A repeat that has yet to begin must not begin early.
-    const isFar = schedule.due_at > now + 2 * DAY
-    const after = isFar ? instantOf(wallTime(schedule.due_at, schedule.time_zone), time_zone) - MINUTE : now
-    const due_at = schedule.cron && schedule.due_at > now && nextRun(schedule.cron, time_zone, after)
+    const due_at = dueIn(bot, schedule, time_zone)
     schedulesOf(bot).update(schedule, { time_zone, ...(due_at && { due_at }) })
   }
   return moved.length > 0
