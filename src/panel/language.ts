@@ -63,9 +63,10 @@ export function t(key: keyof typeof words, ...args: (string | number)[]): string
 }
 
 export function when(at: number, options?: Intl.DateTimeFormatOptions): string {
-  const isToday = new Date(at).toDateString() === new Date().toDateString()
-  const day = isToday ? {} : ({ month: 'short', day: 'numeric' } as const)
-  return new Date(at).toLocaleString(language(), options ?? { ...day, hour: 'numeric', minute: '2-digit' })
+  const [then, now] = [new Date(at), new Date()]
+  const year = then.getFullYear() === now.getFullYear() ? {} : ({ year: 'numeric' } as const)
+  const day = then.toDateString() === now.toDateString() ? {} : ({ month: 'short', day: 'numeric' } as const)
+  return then.toLocaleString(language(), options ?? { ...year, ...day, hour: 'numeric', minute: '2-digit' })
 }
 
 export function compact(amount: number): string {

@@ -3,6 +3,7 @@ import { formOf } from '../../src/admin/form.ts'
 import { platforms } from '../../src/channels/index.ts'
 import { withSections } from '../../src/core/config/schema.ts'
 import { features } from '../../src/features/index.ts'
+import { when } from '../../src/panel/language.ts'
 import { fieldAt, placed } from '../../src/panel/settings/sections.ts'
 import { choices, labels } from '../../src/panel/text/labels.ts'
 import * as states from '../../src/panel/text/states.ts'
@@ -46,4 +47,8 @@ test('every phrase has five languages, with the same arguments in each', () => {
     return parts.length !== 5 || parts.includes('') || slots.size > 1
   })
   expect(wrong).toEqual([])
+})
+
+test('a time in another year is shown with that year', () => {
+  expect(when(Date.UTC(2099, 5, 15))).toContain('2099')
 })
