@@ -12,6 +12,7 @@ import { explain, type Localized, Problem } from './i18n.ts'
 import { networkFor } from './network/network.ts'
 import { State } from './store/state.ts'
 import { db } from './store/store.ts'
+import { within } from './tasks.ts'
 
 export type AccountHealth = Health | { readonly state: 'unaddressed'; readonly problem: Localized }
 
@@ -32,6 +33,7 @@ interface Running {
 }
 
 const RESTART_MS = 10 * SECOND
+const PREPARING_MS = 10 * SECOND
 
 /** Keeps one channel running for each account in the config. */
 export class Accounts {
@@ -41,6 +43,7 @@ export class Accounts {
   readonly #switched = new Map<string, boolean>()
   readonly #secretVariables = new Set<string>()
   readonly #listeners: ((account: Account) => void)[] = []
+  #preparing: Promise<unknown> | undefined
 
   constructor(bot: Bot) {
     this.#bot = bot
@@ -91,6 +94,12 @@ export class Accounts {
     }
     this.#bot.log.hide(value)
     return value
+  }
+
+  /** For a listener to `config`: the accounts that those settings start wait for `work`, though not for long. */
+  openAfter(work: Promise<unknown>): void {
+    const { clock, tasks } = this.#bot
+    this.#preparing = within(clock, PREPARING_MS, tasks.signal, () => work).catch(() => {})
   }
 
   /** Starts afresh every channel that is not receiving. */
@@ -208,6 +217,7 @@ export class Accounts {
       report,
       serveWebhook: (handler) => webhooks.serve(account.name, handler, signal),
     }
+    await this.#preparing
     while (!signal.aborted) {
       try {
         account.channel ??= await this.#platformOf(account.settings).open(account.settings, env)

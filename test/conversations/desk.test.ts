@@ -244,7 +244,7 @@ describe('one conversation on desk and phone', () => {
 })
 
 describe('bindings in the settings', () => {
-  test('each is applied once, and again when it changes', async () => {
+  test('each is applied once, before any message, and again when it changes', async () => {
     const id = await atDesk('static', 'set in the file')
     const [first, second] = [world.owner('line'), world.owner('wechat')]
     const activeOf = async (owner) => (await world.call('sessions.list', { to: owner.id }))[0]?.active
@@ -259,7 +259,15 @@ describe('bindings in the settings', () => {
     expect(await second.ask('/where')).toMatch(/phone.*Workspace: static/s)
 
     await first.ask('/new elsewhere')
-    await world.restart('SIGTERM')
+    await world.dsh.end('SIGTERM')
+    const early = world.owner('wechat')
+    early.say('said before the start')
+    world.config.bindings[early.id] = { session: id }
+    world.saveConfig()
+    await world.boot()
+    expect(await early.next()).toBe('echo: said before the start')
+    expect(last().session).toBe(id)
+
     world.config.bindings[`wechat:${second.id}`] = { session: id }
     world.saveConfig()
     await eventually(async () => (await activeOf(second)) === id)

@@ -36,7 +36,7 @@ interface Outcome {
 
 /** Applies each entry once, so that a chat which has gone elsewhere since stays there through a restart. */
 export function applyBindings(bot: Bot, binder: Binder): void {
-  const { store, config, events, tasks, log, people } = bot
+  const { store, config, events, tasks, log, people, accounts } = bot
   const state = new State(store, 'bindings')
   const turnstile = new Turnstile()
 
@@ -63,5 +63,10 @@ export function applyBindings(bot: Bot, binder: Binder): void {
     state.set('outcomes', [...mistyped, ...(await Promise.all(outcomes))])
   }
 
-  events.on('config', () => tasks.run('binding chats', () => turnstile.pass(tasks.signal, applyAll)))
+  events.on('config', () => {
+    const applied = turnstile.pass(tasks.signal, applyAll)
+    // What was said while the bot was away arrives at once, and would begin a session of its own.
+    accounts.openAfter(applied)
+    tasks.run('binding chats', () => applied)
+  })
 }
