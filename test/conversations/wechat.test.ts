@@ -280,6 +280,27 @@ describe('the connection', () => {
     expect((await other.account('wechat', 'failed')).problems[0].en).toContain('Another program is polling')
   })
 
+  test('a fault that is slow to show is not taken for a recovery at each try', async () => {
+    const mei = world.member('wechat')
+    const heldFor = async (ms) => {
+      await wechat.until(() => wechat.bot.answerPoll, 'a poll')
+      await world.advance(ms)
+    }
+    await mei.ask('hello')
+    await world.settled()
+    Object.assign(wechat, { pollFault: '403', faultsLate: true })
+    await heldFor(10_000)
+    wechat.flush(wechat.bot)
+    await world.account('wechat', 'failed')
+    await world.advance(30_000)
+    await heldFor(2000)
+    const { accounts } = await world.admin('status')
+    Object.assign(wechat, { pollFault: undefined, faultsLate: false })
+    expect(accounts.find(({ name }) => name === 'wechat').state).toBe('failed')
+    expect(await mei.ask('still there?')).toBe('echo: still there?')
+    await world.account('wechat', 'receiving')
+  })
+
   test('an expired login is shown, told to the owner on LINE, and mended by a new scan with history kept', async () => {
     const [onWeChat, onLine] = [wechat.user('owner90'), world.line.user('owner90')]
     await onLine.ask('hi')

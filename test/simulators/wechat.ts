@@ -84,6 +84,8 @@ export default class IlinkSimulator extends Simulator {
   omitsMessageId = false
   /** What a poll meets: `403`, `hang` (it never returns) or `500`. */
   pollFault: '403' | 'hang' | '500' | undefined
+  /** A poll is held as usual, and meets its fault only when it is answered. */
+  faultsLate = false
   /** A second poller takes the messages, and nobody sees an error. */
   stolen = false
   holdMs = 35_000
@@ -201,11 +203,12 @@ export default class IlinkSimulator extends Simulator {
   #poll({ response, body, json }, bot, ok) {
     bot.polls++
     if (this.pollFault === 'hang') return
-    if (this.pollFault) return json({}, Number(this.pollFault))
+    if (this.pollFault && !this.faultsLate) return json({}, Number(this.pollFault))
     const from = Number(body.get_updates_buf.replace('cursor-', '') || 0)
     bot.acknowledged = from
     const answer = () => {
       release()
+      if (this.pollFault && this.faultsLate) return json({}, Number(this.pollFault))
       if (bot.stale) return json({ ret: -14, errmsg: 'session timeout' })
       const msgs = this.stolen ? [] : bot.queue.slice(from)
       json(

@@ -25,9 +25,12 @@ export async function poll(
   let holdMs = LONG_POLL_MS
   let failures = 0
   let timeouts = 0
+  /** How long the last fault took to show. The next poll has to outlast that before it counts as working. */
+  let faultMs = 0
   while (!signal.aborted) {
     const started = clock.now()
-    const unsettle = timeouts === 0 ? clock.after(SETTLED_MS, () => report({ state: 'receiving' })) : undefined
+    const settleMs = SETTLED_MS + 2 * faultMs
+    const unsettle = timeouts === 0 ? clock.after(settleMs, () => report({ state: 'receiving' })) : undefined
     try {
       const body = await within(clock, holdMs + SLACK_MS, signal, (own) =>
         api.post('getupdates', { get_updates_buf: cursor }, own),
@@ -41,11 +44,13 @@ export async function poll(
       })
       cursor = next
       holdMs = Math.min(Number(body.longpolling_timeout_ms) || holdMs, 5 * MINUTE)
-      failures = timeouts = 0
+      failures = timeouts = faultMs = 0
       report({ state: 'receiving' })
       if (events.length === 0 && clock.now() - started < 50) await sleep(clock, 50, signal)
     } catch (error) {
       if (signal.aborted) return
+      // One dropped connection says nothing about the next.
+      if (error instanceof IlinkError || failures > 0) faultMs = clock.now() - started
       if (error instanceof DOMException && error.name === 'TimeoutError') {
         // One is an empty result. Two in a row are a connection that has gone dead.
         if (++timeouts > 1) report({ state: 'reconnecting', problem: strings.stalled })
