@@ -51,7 +51,7 @@ export function listenerOf(bot: Bot, dshId: string): Chat | undefined {
   const session = chats.byDshId(dshId)
   if (!session) return undefined
   const chat = chats.get(session.chat_id)
-  if (chat.kind === 'direct' && !isAdmitted(bot, chat)) return undefined
+  if (!isAdmitted(bot, chat)) return undefined
   return isAbove(session.reach, reaches.of(people.get(chat.contact_id))) ? undefined : chat
 }
 

@@ -117,6 +117,12 @@ onLinux("in a bound session, the desk's own job goes on", async () => {
   expect(owner.unread).toEqual([])
 })
 
+const roundEnded = (session) =>
+  eventually(async () => {
+    const { items } = await world.desk('session.list', {})
+    return !items.find(({ sessionId }) => sessionId === session).running
+  }, 'the round to end')
+
 test("a goal's rounds stop too", async () => {
   const [owner, held] = [world.owner('line'), gate()]
   model.when('GOAL-TEXT', calls('glob', { pattern: 'x' }, { after: held.opened }))
@@ -124,11 +130,25 @@ test("a goal's rounds stop too", async () => {
   const { session } = await model.asked('GOAL-TEXT')
   await demote(owner)
   held.open()
-  await eventually(async () => {
-    const { items } = await world.desk('session.list', {})
-    return !items.find(({ sessionId }) => sessionId === session).running
-  }, 'the round to end')
+  await roundEnded(session)
   expect(model.about('GOAL-TEXT')).toHaveLength(1)
+})
+
+test('so do those of a group that is taken off the config', async () => {
+  const [crew, boss, held] = [line.group('crew'), world.owner('line'), gate()]
+  await world.admin('setReach', { id: crew.id, reach: 'host' })
+  model.when('CREW-GOAL', calls('glob', { pattern: 'x' }, { after: held.opened }))
+  const voice = { ask: (text) => crew.mention(boss.name, text).then(() => crew.next()) }
+  await attempt(world, voice, 'create_goal', { objective: 'CREW-GOAL' })
+  const { session } = await model.asked('CREW-GOAL')
+  world.config.accounts.line.groups = []
+  world.saveConfig()
+  await eventually(async () => (await world.admin('people')).find(({ id }) => id === crew.id).standing === 'none')
+  await world.account('line', 'receiving')
+  held.open()
+  await roundEnded(session)
+  expect(model.about('CREW-GOAL')).toHaveLength(1)
+  expect(crew.unread).toEqual([])
 })
 
 onLinux.each(['SIGKILL', 'SIGTERM'])(
