@@ -35,11 +35,12 @@ export class Reaches {
     return lesserOf(place, contactId === null ? 'chat' : this.of(people.get(contactId)))
   }
 
-  /** Work that the new reach no longer covers is stopped. */
+  /** Work that the new reach no longer covers is stopped. The default is not stored, or it would outlast the role. */
   set(contact: Contact, reach: Reach): void {
     const { store, conversations, log } = this.#bot
+    const stored = reach === this.of({ ...contact, reach: null }) ? null : reach
     store.transaction(() => {
-      store.run(db.updateTable('contacts').set({ reach }).where('id', '=', contact.id))
+      store.run(db.updateTable('contacts').set({ reach: stored }).where('id', '=', contact.id))
       conversations.dropRevoked()
     })
     log.info(`contact ${contact.id} now has the reach ${reach}`)

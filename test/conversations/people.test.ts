@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { gate, says } from '../simulators/model.ts'
+import { eventually } from '../support/dsh.ts'
 import { openWorld, sharedWorld } from '../support/worlds.ts'
 
 const world = sharedWorld({
@@ -88,6 +89,20 @@ test('taking somebody off the config takes effect without a restart', async () =
   world.saveConfig()
   await expect.poll(() => standingOf(mei), { timeout: 10_000 }).toBe('none')
   expect(await mei.ask('unlisted')).toContain('private bot')
+})
+
+test('a reach that was set back to its default follows the role again', async () => {
+  const boss = world.owner('line')
+  for (const text of ['/reach chat', '/reach host', 'OWNER-ERA']) await boss.ask(text)
+  const { line } = world.config.accounts
+  line.owners = line.owners.filter((id) => id !== boss.id)
+  line.members.push(boss.id)
+  world.saveConfig()
+  await eventually(async () => (await standingOf(boss)) === 'member')
+  await world.account('line', 'receiving')
+  await boss.ask('demoted')
+  expect(model.requests.at(-1).tools).not.toContain('bash')
+  expect(model.requests.at(-1).raw).not.toContain('OWNER-ERA')
 })
 
 test('each limit refuses with one notice, and what is within it still works', async () => {
