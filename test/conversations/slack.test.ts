@@ -299,6 +299,20 @@ describe('conversations', () => {
     await world.reaches(team, state)
     expect(team.texts).toEqual(['once'])
   })
+
+  test("an owner with several threads is told once of another account's fault", async () => {
+    const owner = world.owner('slack')
+    const { ts: thread } = await owner.say('hello')
+    await owner.next()
+    await owner.ask('aside', { thread })
+    world.wechat.expire()
+    world.config.accounts.wechat = world.wechat.account()
+    world.saveConfig()
+    const alert = await owner.nextBubble()
+    await world.settled()
+    expect(owner.unread).toEqual([])
+    expect(alert).toMatchObject({ text: expect.stringContaining('Scan again'), thread: undefined })
+  })
 })
 
 describe('with followThreads and other bots allowed', () => {

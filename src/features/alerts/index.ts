@@ -16,7 +16,9 @@ export const alerts: Feature = {
         told.set(key, health.problem.en)
         for (const other of accounts.all().filter((account) => account.id !== id)) {
           for (const owner of people.ownersOf(other)) {
-            for (const chat of chats.with(owner)) outbox.post(chat, text, { purpose: 'unasked' })
+            const open = chats.with(owner).filter(({ gone }) => !gone)
+            const chat = open.find(({ thread }) => !thread) ?? open.at(-1)
+            if (chat) outbox.post(chat, text, { purpose: 'unasked' })
           }
         }
       })
