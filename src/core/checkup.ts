@@ -4,7 +4,7 @@ import { basename, join } from 'node:path'
 import { readConfigFile } from './config/file.ts'
 import { explain, type Localized, localize } from './i18n.ts'
 import type { Log } from './log.ts'
-import type { Paths } from './paths.ts'
+import { isWithin, type Paths } from './paths.ts'
 
 /** One finding of the doctor. Unless it is `ok`, its text says what to do. */
 export interface Check {
@@ -130,9 +130,11 @@ export function localChecks(paths: Paths): Check[] {
 
 /** Takes out the secrets that `log` knows, and what would tell who runs the bot or where: home folders and addresses. */
 export function forPublic(checks: readonly Check[], { home }: Paths, log?: Log): Check[] {
+  // Advice is pasted into a shell, where the variable is seldom set.
+  const shownAs = isWithin(homedir(), home) ? home : '$DSH_HOME'
   const scrub = (text: string): string =>
     (log?.redact(text) ?? text)
-      .replaceAll(home, '$DSH_HOME')
+      .replaceAll(home, () => shownAs)
       .replaceAll(homedir(), '~')
       .replace(/(?<=\b(?:https?|wss?|socks5h?):\/\/)(?!127\.0\.0\.1[:/])[^\s/]+/g, '…')
   return checks.map((one) => ({ ...one, text: localize((language) => scrub(one.text[language])) }))

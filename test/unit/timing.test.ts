@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest'
 import { HOUR, localTime } from '../../src/core/clock.ts'
 import { nextRun } from '../../src/core/schedule/calendar.ts'
+import { repeatOf } from '../../src/core/schedule/describe.ts'
 import { isSkip } from '../../src/core/schedule/errands.ts'
-import { timingOf } from '../../src/core/schedule/timing.ts'
+import { following, timingOf } from '../../src/core/schedule/timing.ts'
 import { changesBetween, keep } from '../../src/features/tasks/changes.ts'
 
 /** Saturday noon in New York, the day before the clocks go forward. */
@@ -83,4 +84,16 @@ test('a change is shown by its lines, and noticed past the size that is kept', (
   expect(changesBetween('a\nb\nb', 'a\nb\nc')).toBe('- b\n+ c')
   expect(changesBetween('a\nb', 'b\na')).toBe('= b\n= a')
   expect(keep(`${'x'.repeat(200_000)}1`)).not.toBe(keep(`${'x'.repeat(200_000)}2`))
+})
+
+test('every other Tuesday at nine stays at nine through both changes of the clocks, even if runs are late', () => {
+  let timing = timingOf({ atTime: '2027-03-02 9:00', repeat: '2w' }, setting)
+  expect(repeatOf(timing).en).toBe('every 14 days')
+  const runs = Array.from({ length: 26 }, (_, index) => {
+    const { due_at } = timing
+    timing = { ...timing, due_at: following(timing, due_at + (index % 3) * HOUR) }
+    return localTime(due_at, setting.timeZone)
+  })
+  const day = (index) => new Date(Date.UTC(2027, 2, 16 + 14 * index)).toISOString().slice(0, 10)
+  expect(runs).toEqual(runs.map((_, index) => `${day(index)} Tue 09:00`))
 })

@@ -1,4 +1,4 @@
-import { HOUR, MINUTE } from '../clock.ts'
+import { DAY, HOUR, MINUTE } from '../clock.ts'
 import { type Localized, localize } from '../i18n.ts'
 import { literal } from '../text/parse.ts'
 import { snippet } from '../text/words.ts'
@@ -29,6 +29,14 @@ const hours = (count: number): Localized => ({
   ko: `${count}시간마다`,
 })
 
+const days = (count: number): Localized => ({
+  en: `every ${count} days`,
+  'zh-TW': `每 ${count} 天`,
+  'zh-CN': `每 ${count} 天`,
+  ja: `${count} 日ごと`,
+  ko: `${count}일마다`,
+})
+
 /** By the last three fields of a pattern that has one time of day. */
 const CALENDAR: [RegExp, Localized][] = [
   [/^\* \* \*$/, { en: 'daily', 'zh-TW': '每天', 'zh-CN': '每天', ja: '毎日', ko: '매일' }],
@@ -40,9 +48,10 @@ const CALENDAR: [RegExp, Localized][] = [
 ]
 
 export function repeatOf({ cron, every_ms }: Pick<Schedule, 'cron' | 'every_ms'>): Localized | undefined {
+  if (every_ms && every_ms > DAY && every_ms % DAY === 0) return days(every_ms / DAY)
   if (every_ms) return every_ms % HOUR === 0 ? hours(every_ms / HOUR) : minutes(Math.round(every_ms / MINUTE))
   if (!cron) return undefined
-  return CALENDAR.find(([days]) => days.test(cron.replace(/^\d+ \d+ /, '')))?.[1] ?? localize(() => `cron ${cron}`)
+  return CALENDAR.find(([dates]) => dates.test(cron.replace(/^\d+ \d+ /, '')))?.[1] ?? localize(() => `cron ${cron}`)
 }
 
 /** One line of plain text, with the date, the time and the zone of its next run. */

@@ -157,6 +157,12 @@ export function timingOf(
 
 /** The first run after `now`, however many were missed. */
 export function following({ due_at, cron, every_ms, time_zone }: Timing, now: number): number | undefined {
-  if (every_ms) return due_at + (Math.floor((now - due_at) / every_ms) + 1) * every_ms
-  return cron ? nextRun(cron, time_zone, now) : undefined
+  if (!every_ms) return cron ? nextRun(cron, time_zone, now) : undefined
+  const steps = Math.floor((now - due_at) / every_ms)
+  if (every_ms % DAY !== 0) return due_at + (steps + 1) * every_ms
+  // Whole days are the calendar's, which may be an hour longer or shorter.
+  const wall = wallTime(due_at, time_zone)
+  return [0, 1, 2]
+    .map((more) => instantOf(wall + (steps + more) * every_ms, time_zone))
+    .find((at) => at > Math.max(now, due_at))
 }
