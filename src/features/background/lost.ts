@@ -14,7 +14,7 @@ const lost: Localized = {
 
 /** dsh forgets its jobs and subagents when it stops, so a chat that was waiting for one is told not to. */
 export function reportLostWork(bot: Bot): void {
-  const { store, harness, tasks, chats, conversations } = bot
+  const { store, harness, tasks, accounts, chats, conversations } = bot
   /** By dsh session. */
   const awaited = new State(store, 'awaited-work')
   const write = (work: () => void): void =>
@@ -26,9 +26,15 @@ export function reportLostWork(bot: Bot): void {
     if (chat && session && !session.removed) conversations.say(chat, lost[chats.languageOf(chat)], {}, session)
   }
 
-  const earlier = awaited.entries()
-  bot.events.once('config', () => {
-    for (const [dshId] of earlier) write(() => tell(dshId))
+  const earlier = new Set(awaited.entries().map(([dshId]) => dshId))
+  bot.events.on('config', () => {
+    for (const dshId of earlier) {
+      const chat = chats.ofSession(dshId)
+      // Its account is switched off for now.
+      if (chat && !accounts.get(chat.account_id)) continue
+      earlier.delete(dshId)
+      write(() => tell(dshId))
+    }
   })
   harness.background.onAwaited((dshId, isAwaited) =>
     write(() => (isAwaited ? awaited.set(dshId, true) : awaited.delete(dshId))),
