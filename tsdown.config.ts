@@ -64,11 +64,12 @@ const libraryEdits: Rolldown.Plugin = {
 const plugin = defineConfig({
   entry: {
     plugin: 'src/plugin.ts',
-    cli: 'src/cli/main.ts',
+    cli: 'src/cli/bin.ts',
     ...Object.fromEntries(globSync('src/**/*.worker.ts').map((file) => [basename(file, '.ts'), file])),
   },
   outDir: 'lib',
-  target: 'node22.19',
+  // dsh's desktop app runs plugins in a Node of its own.
+  target: 'node24',
   fixedExtension: false,
   dts: false,
   logLevel: 'warn',

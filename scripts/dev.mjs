@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { watch } from 'node:fs'
-import { env } from './node.mjs'
+import { env } from './programs.mjs'
 
 /** Editors save in several steps. */
 const SETTLE_MS = 150

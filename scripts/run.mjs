@@ -1,12 +1,11 @@
-// Runs one of the project's tasks after setting up whatever it needs. Everything in this folder must work on Node 20.
+// Runs one of the project's tasks after setting up whatever it needs.
 import { createHash } from 'node:crypto'
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { develop } from './dev.mjs'
-import { attempt, env, findNode, handOver, must, putOnPath } from './node.mjs'
+import { attempt, env, handOver, must, putOnPath } from './programs.mjs'
 
-const root = dirname(dirname(fileURLToPath(import.meta.url)))
+const root = dirname(import.meta.dirname)
 const at = (...parts) => join(root, ...parts)
 const [task, ...taskArgs] = process.argv.slice(2)
 
@@ -32,7 +31,7 @@ function once(label, folder, inputs, work) {
   writeFileSync(stamp, digest)
 }
 
-const node = findNode(at('.tools'))
+const node = process.execPath
 putOnPath(dirname(node), at('node_modules', '.bin'))
 
 const tools = () => once('Installing the tools', 'node_modules', ['package-lock.json'], () => must('npm', ['ci']))

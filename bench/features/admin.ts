@@ -40,7 +40,7 @@ const lines = [
 ]
 
 async function printed(scene, args) {
-  const command = scene.spawn([scene.path('profiles/web/node_modules/dsh-parley/scripts/bin.mjs'), ...args])
+  const command = scene.spawn([scene.path('profiles/web/node_modules/dsh-parley/lib/cli.js'), ...args])
   command.child.stdin.end()
   await command.exited
   return command.output

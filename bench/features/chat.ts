@@ -21,7 +21,7 @@ const repeat = ({ toolResult }) => says(toolResult)
 
 const asks = (chat, text, wanted) =>
   timed(async () => {
-    for (let reply = await chat.ask(text); !wanted.test(reply); ) reply = await chat.next()
+    for (let reply = await chat.ask(text); !wanted.test(reply);) reply = await chat.next()
   })
 const uses = ({ scene, chat }, tool, input, wanted) =>
   timed(async () => assert.match(await attempt(scene, chat, tool, input), new RegExp(wanted)))

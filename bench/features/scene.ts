@@ -63,7 +63,7 @@ class Terminal extends Phone {
   }
 
   async #follow() {
-    for (let cursor = { seen: [] }; ; ) {
+    for (let cursor = { seen: [] }; ;) {
       const { entries, after, version, busy } = await this.#world.admin('readTerminal', cursor)
       cursor = { after, version, busy, seen: entries.map(({ seq }) => seq) }
       for (const { type, text, path } of entries) {

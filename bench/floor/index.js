@@ -60,7 +60,7 @@ export function apply(ctx) {
 
   async function poll() {
     await ctx.get('loader').await()
-    for (let cursor = ''; ; ) {
+    for (let cursor = ''; ;) {
       const { msgs, get_updates_buf } = await post('getupdates', { get_updates_buf: cursor })
       cursor = get_updates_buf || cursor
       for (const message of msgs) take(message).catch(console.error)

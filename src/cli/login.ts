@@ -58,7 +58,7 @@ export async function login(
   // Otherwise the bot would go on polling, and a code that was left on screen could still be scanned.
   process.once('SIGINT', () => void call('cancelLogin', { id }).finally(() => process.exit(EXIT.cancelled)))
   try {
-    for (let input: string | undefined; ; ) {
+    for (let input: string | undefined; ;) {
       const step: LoginStep | LoginDone = await call('continueLogin', { id, input })
       if (json) printJson(step)
       else if (step.type !== 'input' || !interactive) draw(step)

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Argument, Command, InvalidArgumentError, Option } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 import { explain } from '../core/i18n.ts'

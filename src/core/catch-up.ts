@@ -123,7 +123,7 @@ export class CatchUp {
 
   async #follow(signal: AbortSignal): Promise<void> {
     const { clock, log, name } = this.#env
-    for (let failures = 0; !signal.aborted; ) {
+    for (let failures = 0; !signal.aborted;) {
       const succeeded = await this.#step().catch((error: unknown) => log.warn(`${name}: could not catch up`, error))
       failures = succeeded ? 0 : failures + 1
       if (!succeeded) await sleep(clock, backoff(failures), signal)

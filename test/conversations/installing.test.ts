@@ -164,7 +164,7 @@ describe("with the user's own dsh", SLOW, () => {
     world.script(join(world.bin, 'dsh'), 'echo Distributed Shell 0.25.10')
     world.write(world.inHome('.dsh', 'profiles', 'desktop', 'package.json'), '{}')
     world.write(world.launcher, 'mine')
-    const result = await world.run('node', join(root, 'scripts', 'bin.mjs'), 'install', '--with-companions')
+    const result = await world.run('node', join(root, 'lib', 'cli.js'), 'install', '--with-companions')
     expect(result).toMatchObject(failed(/fully quit.*left alone.*dsh-meme was not installed.*Restart the desktop app/s))
     expect(read(log)).toMatch(/^plugin --profile desktop add .*\.tgz\n.*dafeiyu\n.*dsh-meme\n.*tieba-dive\n$/)
     expect(read(world.launcher)).toBe('mine')
@@ -189,7 +189,7 @@ test('at a terminal it asks before it fetches a dsh or adds a companion', SLOW, 
   await using world = await newcomer(inject('packed'))
   using tmux = new Tmux(world, { width: 160, height: 60 })
   const install = (options) =>
-    tmux.enter(`clear; node ${join(root, 'scripts', 'bin.mjs')} install ${options}; echo "left with $?"`)
+    tmux.enter(`clear; node ${join(root, 'lib', 'cli.js')} install ${options}; echo "left with $?"`)
   install('')
   await tmux.shows('Use the pinned dsh?')
   tmux.press('Right', 'Enter')

@@ -271,6 +271,7 @@ describe('one bot', () => {
       const chat = group('commands')
       chat.say('/help@OtherBot', { from: 'anna' })
       expect(await chat.ask('/status@ParleyBot', { from: 'anna' })).toMatch(/^Idle/)
+      expect(await chat.ask('/status@ParleyBotAlias', { from: 'anna' })).toMatch(/^Idle/)
       await world.settled()
       expect(chat.texts).toHaveLength(1)
     })

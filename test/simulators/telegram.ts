@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto'
-import type { ApiError, Chat, Opts, Update, User, UserFromGetMe, WebhookInfo } from 'grammy/types'
+import type { ApiError, BotFullInfo, Chat, Opts, Update, User, WebhookInfo } from 'grammy/types'
 import { Simulator, TestClock } from './server.ts'
 import { TelegramChat } from './telegram-chat.ts'
 import { readText } from './telegram-html.ts'
@@ -195,9 +195,10 @@ export default class TelegramSimulator extends Simulator {
       case 'getMe':
         return {
           ...bot.user,
+          active_usernames: [bot.user.username, `${bot.user.username}Alias`],
           can_join_groups: true,
           can_read_all_group_messages: !bot.privacyMode,
-        } satisfies Partial<UserFromGetMe>
+        } satisfies Partial<BotFullInfo>
       case 'getWebhookInfo':
         return { url: bot.webhook, has_custom_certificate: false, pending_update_count: 0 } satisfies WebhookInfo
       case 'setMyCommands':

@@ -3,12 +3,14 @@ import { once } from 'node:events'
 import { mkdirSync, readFileSync, realpathSync } from 'node:fs'
 import { request } from 'node:http'
 import { createServer } from 'node:net'
-import { join } from 'node:path'
+import { delimiter, dirname, join } from 'node:path'
 import { json } from 'node:stream/consumers'
 import { setTimeout as sleep } from 'node:timers/promises'
 
 export const root = join(import.meta.dirname, '..', '..')
 export const dshBin = realpathSync(join(root, 'host', 'node_modules', '@deepseek-ai', 'dsh', 'lib', 'bin.js'))
+/** What runs dsh. Its desktop app has an older Node than the command needs. */
+export const dshNode = process.env.DSH_NODE ?? process.execPath
 
 /** Below the range that the system hands out by itself, so that nothing takes it between now and its use. */
 export async function freePort() {
@@ -38,8 +40,8 @@ export function environment(home, modelUrl = 'http://127.0.0.1:9') {
 /** Installs a package as a user would. Returns what dsh printed. */
 export function install(home, profile, spec) {
   mkdirSync(home, { recursive: true })
-  const env = { ...process.env, DSH_HOME: home }
-  return execFileSync(process.execPath, [dshBin, 'plugin', '--profile', profile, 'add', spec], {
+  const env = { ...process.env, DSH_HOME: home, PATH: [dirname(dshNode), process.env.PATH].join(delimiter) }
+  return execFileSync(dshNode, [dshBin, 'plugin', '--profile', profile, 'add', spec], {
     env,
     encoding: 'utf8',
     stdio: 'pipe',
@@ -88,8 +90,8 @@ export async function eventually(check, what = String(check), timeoutMs = 20_000
 export class Process {
   output = ''
 
-  constructor(args, options) {
-    this.child = spawn(process.execPath, args, { stdio: ['pipe', 'pipe', 'pipe'], ...options })
+  constructor(args, { node = process.execPath, ...options } = {}) {
+    this.child = spawn(node, args, { stdio: ['pipe', 'pipe', 'pipe'], ...options })
     this.exited = once(this.child, 'close').then(([code]) => code)
     for (const stream of [this.child.stdout, this.child.stderr]) {
       stream.setEncoding('utf8').on('data', (text) => {

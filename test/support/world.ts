@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url'
 import { platforms } from '../../src/channels/index.ts'
 import { ModelSimulator } from '../simulators/model.ts'
 import { TestClock } from '../simulators/server.ts'
-import { callAdmin, dshBin, environment, eventually, freePort, Process } from './dsh.ts'
+import { callAdmin, dshBin, dshNode, environment, eventually, freePort, Process } from './dsh.ts'
 
 /** Every platform. Each has a simulator under its id, which is also its account's name in a world. */
 export const channels = platforms.filter(({ login }) => login).map(({ id }) => id)
@@ -104,6 +104,7 @@ export class World {
     const web = this.profile === 'web' ? ['--no-open', '--port', String(port)] : []
     const dsh = this.spawn([dshBin, '--profile', this.profile, '--patch', this.path('probe.yml'), ...web], {
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+      node: dshNode,
     })
     return Object.assign(dsh, { url: `http://127.0.0.1:${port}` })
   }

@@ -37,7 +37,7 @@ export class Receiver {
 
   async run(): Promise<void> {
     const { clock, signal } = this.#env
-    for (let failures = 0; !signal.aborted; ) {
+    for (let failures = 0; !signal.aborted;) {
       const began = clock.now()
       let asked: number | undefined
       try {

@@ -1,4 +1,4 @@
-import type { Message, MessageEntity, UserFromGetMe } from 'grammy/types'
+import type { BotFullInfo, Message, MessageEntity } from 'grammy/types'
 import type { Attachment } from '../../core/channel.ts'
 
 type Stored = { readonly file_id: string; readonly file_name?: string; readonly file_size?: number }
@@ -36,10 +36,11 @@ export function attachmentOf(message: Message): Attachment | undefined {
 }
 
 /** The text or caption, without the bot's name and with links spelled out. Nothing for another bot's command. */
-export function wordsOf(message: Message, me: UserFromGetMe): { text: string; mentionsBot: boolean } | undefined {
+export function wordsOf(message: Message, me: BotFullInfo): { text: string; mentionsBot: boolean } | undefined {
   const whole = message.text ?? message.caption ?? ''
   const entities: MessageEntity[] = message.entities ?? message.caption_entities ?? []
-  const isOwn = (name: string): boolean => name.toLowerCase() === me.username.toLowerCase()
+  const isOwn = (name: string): boolean =>
+    [me.username, ...(me.active_usernames ?? [])].some((own) => own?.toLowerCase() === name.toLowerCase())
   let text = ''
   let copied = 0
   let mentionsBot = false

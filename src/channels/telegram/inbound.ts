@@ -1,4 +1,4 @@
-import type { Chat, ChatMember, ChatMemberUpdated, Message, Update, User, UserFromGetMe } from 'grammy/types'
+import type { BotFullInfo, Chat, ChatMember, ChatMemberUpdated, Message, Update, User } from 'grammy/types'
 import type { ChatRef, InboundEvent, Quote } from '../../core/channel.ts'
 import { SECOND } from '../../core/clock.ts'
 import { type Addresses, messageIdOf } from './addresses.ts'
@@ -7,7 +7,7 @@ import { attachmentOf, wordsOf } from './content.ts'
 export const UPDATE_TYPES = ['message', 'callback_query', 'my_chat_member', 'stopped_message_generation'] as const
 
 export interface Reader {
-  readonly me: UserFromGetMe
+  readonly me: BotFullInfo
   readonly addresses: Addresses
   knownChats(): ChatRef[]
 }
@@ -30,7 +30,7 @@ function originOf({ addresses }: Reader, chat: Chat, from: User | Chat, topic?: 
   }
 }
 
-function quoteOf({ reply_to_message: original, quote }: Message, me: UserFromGetMe): Quote | undefined {
+function quoteOf({ reply_to_message: original, quote }: Message, me: BotFullInfo): Quote | undefined {
   // Every message in a topic that replies to nothing else replies to the topic's creation.
   if (!original || original.forum_topic_created) return quote && { text: quote.text, ofBot: false }
   const text = quote?.text ?? original.text ?? original.caption

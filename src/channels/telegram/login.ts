@@ -16,9 +16,10 @@ export const login: LoginFlow = async function* (env) {
   const [me, webhook] = await Promise.all([api.get('getMe'), api.get('getWebhookInfo')]).catch((error: unknown) => {
     throw new Problem(diagnose(error).problem)
   })
-  yield { type: 'note', text: strings.verified(me.username) }
+  yield { type: 'note', text: strings.verified(me.username ? `@${me.username}` : me.first_name) }
   if (webhook.url) yield { type: 'note', text: strings.webhookSet }
   if (!me.can_join_groups) yield { type: 'note', text: strings.noGroups }
   else if (!me.can_read_all_group_messages) yield { type: 'note', text: strings.privacyMode }
-  return { settings: { ...settings, token }, next: () => strings.writeFirst(`https://t.me/${me.username}`) }
+  const link = me.username ? `https://t.me/${me.username}` : `tg://user?id=${me.id}`
+  return { settings: { ...settings, token }, next: () => strings.writeFirst(link) }
 }

@@ -1,4 +1,4 @@
-import type { Update, UserFromGetMe } from 'grammy/types'
+import type { BotFullInfo, Update } from 'grammy/types'
 import type { ChannelEnv, InboundEvent } from '../../core/channel.ts'
 import { backoff, DAY, SECOND, sleep } from '../../core/clock.ts'
 import type { Addresses } from './addresses.ts'
@@ -24,7 +24,7 @@ export class Poller {
   readonly #api: TelegramApi
   readonly #env: ChannelEnv
   readonly #addresses: Addresses
-  me: UserFromGetMe | undefined
+  me: BotFullInfo | undefined
 
   constructor(api: TelegramApi, env: ChannelEnv, addresses: Addresses) {
     this.#api = api
@@ -60,7 +60,7 @@ export class Poller {
     }
   }
 
-  async #poll(me: UserFromGetMe, timeout: number): Promise<void> {
+  async #poll(me: BotFullInfo, timeout: number): Promise<void> {
     const { signal, clock, state } = this.#env
     const started = clock.now()
     const key = `cursor:${me.id}`
@@ -82,7 +82,7 @@ export class Poller {
     }
   }
 
-  #read(me: UserFromGetMe, updates: readonly Update[]): InboundEvent[] {
+  #read(me: BotFullInfo, updates: readonly Update[]): InboundEvent[] {
     const { log, name } = this.#env
     const addresses = this.#addresses
     // First, because the bot's arrival in a supergroup may be told before where that came from.

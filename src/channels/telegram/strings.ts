@@ -68,12 +68,12 @@ export const strings = {
     ja: 'ボットのトークン',
     ko: '봇 토큰',
   },
-  verified: (username: string): Localized => ({
-    en: `Telegram accepted the token. The bot is @${username}.`,
-    'zh-TW': `Telegram 驗證通過，機器人是 @${username}。`,
-    'zh-CN': `Telegram 验证通过，机器人是 @${username}。`,
-    ja: `Telegram で確認できました。ボットは @${username} です。`,
-    ko: `Telegram에서 확인되었습니다. 봇은 @${username} 입니다.`,
+  verified: (name: string): Localized => ({
+    en: `Telegram accepted the token. The bot is ${name}.`,
+    'zh-TW': `Telegram 驗證通過，機器人是 ${name}。`,
+    'zh-CN': `Telegram 验证通过，机器人是 ${name}。`,
+    ja: `Telegram で確認できました。ボットは ${name} です。`,
+    ko: `Telegram에서 확인되었습니다. 봇은 ${name} 입니다.`,
   }),
   writeFirst: (link: string): Localized => ({
     en: `Open ${link} and press Start. A bot cannot write to anybody first.`,

@@ -1,4 +1,4 @@
-import type { Cipher } from 'node:crypto'
+import type { Cipheriv } from 'node:crypto'
 import { createCipheriv, createDecipheriv, createHash, randomBytes } from 'node:crypto'
 import { createReadStream } from 'node:fs'
 import { type ChatRef, type OutFile, SendError, type Source } from '../../core/channel.ts'
@@ -12,7 +12,7 @@ const CIPHER = 'aes-128-ecb'
 /** Uploads are numbered differently from items. A voice item is never shown, so audio goes as a file. */
 const UPLOAD_TYPES = { picture: 1, video: 2, audio: 3, file: 3 } as const
 
-async function* through(cipher: Pick<Cipher, 'update' | 'final'>, bytes: Bytes): Bytes {
+async function* through(cipher: Pick<Cipheriv, 'update' | 'final'>, bytes: Bytes): Bytes {
   for await (const chunk of bytes) yield cipher.update(chunk)
   yield cipher.final()
 }

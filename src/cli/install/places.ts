@@ -11,7 +11,7 @@ export const isCheckout = existsSync(join(ownFolder, 'src', 'plugin.ts'))
 /** Holds the programs that we fetch. It is outside every home, since homes are hidden from agents. */
 export const toolsFolder = join(homedir(), '.local', 'share', 'dsh-parley')
 
-export const scriptIn = (folder: string): string => join(folder, 'scripts', 'bin.mjs')
+export const scriptIn = (folder: string): string => join(folder, 'lib', 'cli.js')
 
 /** What `install` chose for a home. */
 export interface Choice {

@@ -4,7 +4,5 @@ export async function chat(options: { print?: string; attach: string[] }): Promi
   const files = options.attach.map(fileAt)
   if (options.print === undefined && process.stdin.isTTY && process.stdout.isTTY)
     return (await import('./screen.ts')).openScreen(files)
-  // Node 22 warns of `node:sqlite`, which the lock uses, and a script would take that for a notice of ours.
-  process.removeAllListeners('warning')
   return (await import('./print.ts')).print(options.print, files)
 }

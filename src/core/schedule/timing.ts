@@ -100,7 +100,7 @@ function cronFor(repeat: string, wall: number | undefined): string {
 function shortestStep(cron: string): number {
   const daily = `${cron.split(' ', 2).join(' ')} * * *`
   let shortest = DAY
-  for (let at = nextRun(daily, 'UTC', DAY - 1) ?? 2 * DAY; at < 2 * DAY && shortest > MINUTE; ) {
+  for (let at = nextRun(daily, 'UTC', DAY - 1) ?? 2 * DAY; at < 2 * DAY && shortest > MINUTE;) {
     const next = nextRun(daily, 'UTC', at) ?? 3 * DAY
     shortest = Math.min(shortest, next - at)
     at = next

@@ -50,7 +50,7 @@ function extend(block: Nodes | undefined, rest: Nodes | undefined): void {
 export function parseInPieces(source: string, parse: (piece: string) => Root): Root | undefined {
   const blocks: RootContent[] = []
   let open: ReturnType<typeof partsOf>
-  for (let from = 0, lines = WINDOW_LINES; ; ) {
+  for (let from = 0, lines = WINDOW_LINES; ;) {
     const to = afterLines(source, from, lines)
     const head = open?.head ?? ''
     const piece = head + source.slice(from, to)

@@ -41,7 +41,7 @@ function pack(outline: Outline, { markup, size }: Layout, stops: readonly number
   const bubbles: string[] = []
   let room: number | undefined
   let index = 0
-  for (let from = 0; from < text.length; ) {
+  for (let from = 0; from < text.length;) {
     let to = stops.find((stop) => stop > from) ?? text.length
     if (!fits(from, to)) {
       let [low, high] = [from, Math.min(to, from + size + 1)]

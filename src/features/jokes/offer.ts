@@ -18,7 +18,7 @@ export const JOKE_BYTES = MAX_BYTES - Buffer.byteLength(HEADING + lineOf({ text:
 export function offerOf(jokes: readonly Told[], count: number): string | undefined {
   const left = [...jokes]
   let note = HEADING
-  for (let drawn = 0; drawn < count && left.length > 0; ) {
+  for (let drawn = 0; drawn < count && left.length > 0;) {
     const longer = note + left.splice(randomInt(left.length), 1).map(lineOf).join('')
     if (Buffer.byteLength(longer) > MAX_BYTES) continue
     note = longer

@@ -83,7 +83,7 @@ export class Tunnel {
   async #supervise(wanted: Settings, origin: string, signal: AbortSignal): Promise<void> {
     const { clock, log } = this.#bot
     const report = (progress: Progress): void => void (signal.aborted || this.#report(progress))
-    for (let failures = 0; !signal.aborted; ) {
+    for (let failures = 0; !signal.aborted;) {
       try {
         const program = await this.#program(wanted, signal, () => report({ state: 'downloading' }))
         const target =

@@ -39,7 +39,7 @@ function useLogin(request: LoginRequest): [Progress, (input: string) => void] {
     const started = call('startLogin', { ...request, users: undefined })
     const follow = async (): Promise<void> => {
       const { id } = await started
-      for (let input: string | undefined; !isOver; ) {
+      for (let input: string | undefined; !isOver;) {
         const step = await call('continueLogin', { id, input })
         if (step.type === 'done') {
           setProgress((sofar) => ({ ...sofar, done: step }))

@@ -1,6 +1,6 @@
-// Finds a Node that dsh runs on, and runs programs with it.
+// Runs other programs.
 import { spawn, spawnSync } from 'node:child_process'
-import { delimiter, join } from 'node:path'
+import { delimiter } from 'node:path'
 
 const windows = process.platform === 'win32'
 // `npm pack --dry-run` and its like pass their flags down through the environment.
@@ -23,29 +23,6 @@ export function attempt(command, args, cwd) {
 export function must(command, args, cwd) {
   if (attempt(command, args, cwd)) return
   console.error(`Failed: ${command} ${args.join(' ')}`)
-  process.exit(1)
-}
-
-/** This Node if it will do, and otherwise one that is kept in `folder`. */
-export function findNode(folder) {
-  const [major, minor] = process.versions.node.split('.').map(Number)
-  if (major >= 24 || (major === 22 && minor >= 19)) return process.execPath
-  const conda = join(folder, 'conda')
-  const candidates = [
-    windows ? join(conda, 'node.exe') : join(conda, 'bin', 'node'),
-    join(folder, 'npm', 'node_modules', 'node', 'bin', windows ? 'node.exe' : 'node'),
-  ]
-  const working = () => candidates.find((path) => spawnSync(path, ['--version']).status === 0)
-  const kept = working()
-  if (kept) return kept
-  console.error(`Node ${process.versions.node} is too old for dsh. Fetching Node 24 into ${folder}`)
-  const create = ['create', '--yes', '--quiet', '--prefix', conda, '--override-channels', '-c', 'conda-forge']
-  if (!['micromamba', 'mamba', 'conda'].some((tool) => attempt(tool, [...create, 'nodejs=24']))) {
-    must('npm', ['install', '--prefix', join(folder, 'npm'), '--no-save', '--ignore-scripts=false', 'node@24'])
-  }
-  const fetched = working()
-  if (fetched) return fetched
-  console.error('That Node does not run here. Install Node 24 from https://nodejs.org and try again.')
   process.exit(1)
 }
 
