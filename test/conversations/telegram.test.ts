@@ -273,7 +273,7 @@ describe('one bot', () => {
       expect(await chat.ask('/status@ParleyBot', { from: 'anna' })).toMatch(/^Idle/)
       expect(await chat.ask('/status@ParleyBotAlias', { from: 'anna' })).toMatch(/^Idle/)
       await world.settled()
-      expect(chat.texts).toHaveLength(1)
+      expect(chat.texts).toHaveLength(2)
     })
 
     test('each topic of a forum, and General, is its own conversation', async () => {
