@@ -51,6 +51,8 @@ export function sharedBrowser() {
   async function openPanel(world, options?) {
     const page = await newPage(options)
     await page.goto(world.dsh.url)
+    // Without a GPU, the blur behind dsh's dialogs is most of the browser's work.
+    await page.addStyleTag({ content: '*, ::before, ::backdrop { backdrop-filter: none !important }' })
     if (!world.wasWelcomed) await page.getByRole('button', { name: 'Continue' }).click()
     world.wasWelcomed = true
     return { page, panel: await openSettings(page) }
