@@ -26,6 +26,8 @@ async function request(scene, tmux, body, options?) {
 /** From the model's end until the answer's is on the screen and the turn is over. */
 async function answered(scene, tmux, body, options?) {
   const { last, asked } = await request(scene, tmux, body, options)
+  // Looking at the screen holds this process, and would slow the model's stream with it.
+  await scene.model.until(() => asked.closedAt, "the model's end", 120_000)
   for (const words of [last, 'connected']) await shown(tmux, words)
   assert(tmux.screen.includes(last))
   return performance.now() - asked.closedAt
